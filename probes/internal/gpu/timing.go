@@ -14,8 +14,11 @@ const (
 	defaultSamples = 10
 )
 
-// burst is the least that the GPU works at a stretch while it wakes.
-const burst = time.Millisecond
+// While the GPU wakes, it works and then rests for at least this long.
+const (
+	burst = time.Millisecond
+	rest  = 10 * time.Millisecond
+)
 
 // NoWait is the WarmFor of a GPU whose clocks have risen already. It leaves only the counted warm-up.
 const NoWait time.Duration = -1
@@ -86,9 +89,10 @@ func (d *Device) Time(t Timing, operation func() error) (Times, error) {
 
 // warm wakes the GPU, and then queues the counted iterations, which the timed ones follow with no gap.
 //
-// Waking alternates bursts with rests of the same length. Unbroken work would
-// also raise the clocks, but it takes a large GPU to its power limit, and the
-// timing would then catch the limiter at some point of its swing.
+// Waking alternates bursts with rests. Unbroken work would also raise the
+// clocks, but it takes a large GPU to its power limit, and the timing would then
+// catch the limiter at some point of its swing. With short rests, the next cell
+// would be timed on a chip that this one has heated.
 func (d *Device) warm(t Timing, operation func() error) error {
 	awake := time.Now().Add(cmp.Or(t.WarmFor, defaultWarmFor))
 	for count := 1; time.Now().Before(awake); {
@@ -99,11 +103,11 @@ func (d *Device) warm(t Timing, operation func() error) error {
 		if err := d.Sync(); err != nil {
 			return err
 		}
-		busy := time.Since(began)
-		if busy < burst {
+		if busy := time.Since(began); busy < burst {
 			count *= 2
+		} else {
+			time.Sleep(min(max(busy, rest), time.Until(awake)))
 		}
-		time.Sleep(min(busy, time.Until(awake)))
 	}
 	if err := repeat(t.Warmup, operation); err != nil {
 		return err
