@@ -44,7 +44,7 @@ lint: ## Lint the Go, Python, shell and workflow files
 	@scripts/setup lint
 	$(LINTERS)/golangci-lint run ./...
 	$(LINTERS)/ruff check .
-	$(LINTERS)/mypy $$(find probes -name '*.py' -not -path '*/testdata/*')
+	$(LINTERS)/mypy $$(find probes bench -name '*.py' -not -path '*/testdata/*')
 	shellcheck .ci/run scripts/*
 	$(LINTERS)/actionlint docs/examples/gpu-runner.yml
 

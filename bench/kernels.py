@@ -64,12 +64,8 @@ def metrics(report: Json, name: str) -> list[Json]:
 
 def seconds_of(operation: Callable[[], object]) -> float:
     """Times as the probe does: after a warm-up, the median of ten batches by the GPU's clock."""
-    until = time.monotonic() + 0.2
-    while (began := time.monotonic()) < until:
-        operation()
-        torch.cuda.synchronize()
-        time.sleep(time.monotonic() - began)  # unbroken work would meet the power limit
-    return statistics.median(timing.back_to_back(operation, 30))
+    timing.wake(operation)
+    return statistics.median(timing.back_to_back(operation, 30, warmup=3))
 
 
 def as_graph(operation: Callable[[], object]) -> Callable[[], object]:
@@ -162,7 +158,7 @@ def mhc_graph_microseconds(kind: str, batch: int, channels: int) -> float:
     if kind == "dynamic":
         inputs.append(random(mhc.STREAMS * channels, logits).bfloat16() / 64)
     replay = as_graph(lambda: mhc.layer(*inputs))
-    timing.warm_up(replay)
+    timing.wake(replay)
     return 1e6 * statistics.median(timing.one_by_one(replay, 30, timing.cache_flush(torch.device("cuda"), False)))
 
 

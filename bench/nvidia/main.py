@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import random
 import re
 import sys
 import tempfile
@@ -34,8 +35,16 @@ def spread(values: list[float]) -> float:
     return (high - low) / middle
 
 
+def spread_ratios(ours: list[float], theirs: list[float]) -> tuple[float, float]:
+    """The 90% bootstrap interval of one spread over the other. With 32 readings it is wide."""
+    draw = random.Random(0).choices
+    ratios = [spread(draw(ours, k=len(ours))) / max(spread(draw(theirs, k=len(theirs))), 1e-9) for _ in range(2000)]
+    low, *_, high = quantiles(ratios, n=20)
+    return low, high
+
+
 def describe(values: list[float]) -> str:
-    return f"median {median(values):.1f} TFLOPS, {min(values):.1f} to {max(values):.1f}, spread {spread(values):.2%}"
+    return f"median {median(values):.1f} TFLOPS, {min(values):.1f} to {max(values):.1f}, spread {spread(values):.3%}"
 
 
 def anonymous(run: Json, host: Host) -> str:
@@ -102,7 +111,7 @@ def gemm(host: Host, _: argparse.Namespace) -> bool:
     """A gemm-only cell beside the shell loop's one image, in turns."""
     image = host.build({"pytorch": []})
     config = {"defaults": {"mounts": python_mounts(), "suites": ["gemm"]}, "images": image}
-    ours, theirs, cell, command, loop = [], [], [], [], []
+    ours, theirs, cell, command, loop = (list[float]() for _ in range(5))
     for _turn in range(3):
         reading, took = host.loop(image)
         run, seconds = host.call("run", config)
@@ -146,7 +155,9 @@ def sweep(host: Host, options: argparse.Namespace) -> bool:
     measure("sweep, APU mode", same_work, "--apu")
     if options.loop_images == IMAGES:
         measure("sweep, default suites", everything)
+    (host.work / "readings.json").write_text(json.dumps({"loop": alone, "sweep": together}))
     gap = median(together) / median(alone) - 1
+    low, high = spread_ratios(together, alone)
     return all(
         [
             target(
@@ -155,7 +166,8 @@ def sweep(host: Host, options: argparse.Namespace) -> bool:
             ),
             target(f"its median reading is {gap:+.2%} from those taken alone (within 2%)", abs(gap) <= 0.02),
             target(
-                f"its spread is {spread(together):.2%} against {spread(alone):.2%} (no wider)",
+                f"its spread is {spread(together):.3%} against {spread(alone):.3%} (no wider);"
+                f" their ratio lies between {low:.2f} and {high:.2f}",
                 spread(together) <= spread(alone),
             ),
         ]
