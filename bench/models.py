@@ -1,8 +1,8 @@
 """Holds the models suite's networks against torchvision's and transformers', in one run.
 
 Each pair must have as many parameters, give the same output from the same weights, and run
-within 5% of each other. Being faster through less Python alone is shown as a miss, but does
-not fail the run. It needs a GPU, torchvision and transformers.
+within 5% of each other as the suite times them. An eager loop's rates, which depend on the CPU,
+are shown beside that. It needs a GPU, torchvision and transformers.
 """
 
 from __future__ import annotations
@@ -28,7 +28,7 @@ from matrix_probe.verify import expect_close, tensors
 BATCH = 32
 ROUNDS = 5
 MARGIN = 0.05
-STALL_CYCLES = 40_000_000
+ROW = "{:9} {:>11} {:>11} {:>8} {:>8} {:>6} {:>8} {:>8}  {}"
 
 
 def bert() -> nn.Module:
@@ -53,19 +53,14 @@ def share_weights(ours: nn.Module, theirs: nn.Module) -> None:
         parameter.copy_(by_shape[parameter.shape].pop(0))
 
 
-def wall(operation: timing.Operation) -> list[float]:
-    """Times as the suite does, so that Python's launches count wherever the GPU waits for them."""
+def queued(operation: timing.Operation) -> list[float]:
+    """Times as the suite does: each pass is launched before the GPU reaches it."""
+    return timing.cold(operation, timing.SAMPLES, timing.cache_flush(torch.device("cuda"), small=False))
+
+
+def eager(operation: timing.Operation) -> list[float]:
+    """Times a plain loop, in which Python's launches count wherever the GPU waits for them."""
     return timing.for_about(0.1, operation, 0.05)
-
-
-def kernels_alone(operation: timing.Operation) -> list[float]:
-    """Times the GPU's share: it is kept busy until Python has launched the whole pass."""
-
-    def stall() -> None:
-        torch.cuda.synchronize()
-        torch.cuda._sleep(STALL_CYCLES)
-
-    return timing.one_by_one(operation, 3, stall)
 
 
 def rates(method: Callable[[timing.Operation], list[float]], operations: list[timing.Operation]) -> list[float]:
@@ -84,24 +79,19 @@ def compare(name: str) -> bool:
     for got, want in zip(tensors(calls[0]()), tensors(calls[1]())):
         expect_close(name, got, want, TOLERANCE)
 
-    timing.wake(calls[0])
-    ours, theirs = rates(wall, calls)
-    our_kernels, their_kernels = rates(kernels_alone, calls)
-    ratio, kernel_ratio = ours / theirs, our_kernels / their_kernels
-    same_work = counts[0] == counts[1] and abs(kernel_ratio - 1) <= MARGIN and ratio >= 1 - MARGIN
-    verdict = "MISSED" if not same_work else "met" if ratio <= 1 + MARGIN else "missed: ours launches faster"
-    print(
-        f"{name:9} {counts[0]:>11,} {counts[1]:>11,} {ours:8.0f} {theirs:8.0f} {ratio:6.3f}"
-        f" {kernel_ratio:9.3f}  {verdict}"
-    )
-    return verdict == "met"
+    ours, theirs = rates(queued, calls)
+    our_loop, their_loop = rates(eager, calls)
+    met = counts[0] == counts[1] and abs(ours / theirs - 1) <= MARGIN
+    figures = f"{ours:.0f}", f"{theirs:.0f}", f"{ours / theirs:.3f}", f"{our_loop:.0f}", f"{their_loop:.0f}"
+    print(ROW.format(name, *(f"{count:,}" for count in counts), *figures, "met" if met else "MISSED"))
+    return met
 
 
 def main() -> int:
     torch.set_grad_enabled(False)
     versions = (f"{library.__name__} {library.__version__}" for library in (torch, torchvision, transformers))
     print(torch.cuda.get_device_name(), *versions, sep=", ")
-    print(f"{'':9} {'parameters':>11} {'theirs':>11} {'items/s':>8} {'theirs':>8} {'ratio':>6} {'GPU alone':>9}")
+    print(ROW.format("", "parameters", "theirs", "items/s", "theirs", "ratio", "eager", "theirs", ""))
     met = [compare(name) for name in FULL]
     return 0 if all(met) else 1
 

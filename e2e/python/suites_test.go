@@ -53,7 +53,7 @@ images: [conda]
 			t.Fatalf("%d of %s, want %d\nstages: %+v", got, name, count, r.Stages)
 		}
 	}
-	if vit := r.metrics("models.vit")[0]; vit.Params["batch"] != "3" || vit.Info["backend"] != "flash" {
+	if vit := r.metrics("models.vit")[0]; vit.Params["batch"] != "3" || vit.Params["time"] != "gpu" || vit.Info["backend"] != "flash" || vit.Info["eager"] == "" {
 		t.Errorf("vit: %+v", vit)
 	}
 	for speedup, sides := range map[string][2]string{

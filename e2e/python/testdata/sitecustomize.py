@@ -35,6 +35,9 @@ class Event:
     def record(self) -> None:
         self.at = time.perf_counter()
 
+    def query(self) -> bool:
+        return True
+
     def elapsed_time(self, end: Event) -> float:
         return (end.at - self.at) * 1e3
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import statistics
 import time
 from collections.abc import Callable
@@ -16,22 +17,24 @@ Operation = Callable[[], object]
 # Clocks take this long to rise.
 WARM_SECONDS = 0.2
 BURST_SECONDS = 1e-3
+REST_SECONDS = 1e-2
 SAMPLES = 10
 # Twice the largest last-level cache, the 256 MB of MI300X and MI355X.
 FLUSH_BYTES = 512 << 20
-MOST_FLUSHES = 64
+MOST_FLUSHES = 256
 
 
 def wake(operation: Operation, seconds: float = WARM_SECONDS) -> float:
     """Raises the clocks, and returns the seconds that one iteration takes.
 
-    Bursts alternate with rests of the same length, as in the Go suites. Unbroken work would take a
-    large GPU to its power limit, and the timing would catch the limiter somewhere in its swing.
+    Bursts alternate with rests, as in the Go suites. Unbroken work would take a large GPU to its power
+    limit, and with short rests the next cell would be timed on a chip that this one has heated.
     """
     awake, count = time.perf_counter() + seconds, 1
     while True:
         busy = _waited(operation, count)
-        time.sleep(max(0, min(busy, awake - time.perf_counter())))
+        if busy >= BURST_SECONDS:
+            time.sleep(max(0, min(max(busy, REST_SECONDS), awake - time.perf_counter())))
         if time.perf_counter() >= awake:
             return busy / count
         if busy < BURST_SECONDS:
@@ -66,15 +69,28 @@ def for_about(seconds: float, operation: Operation, warm_seconds: float = WARM_S
 def cold(operation: Operation, iterations: int, flush: Operation, warm_seconds: float = WARM_SECONDS) -> list[float]:
     """Returns the GPU's own seconds for each iteration, on a flushed cache.
 
-    The flush is repeated until it outlasts Python's launches, which so stay out of the time.
+    The flush is repeated until it outlasts Python's launches, which so stay out of the time. An iteration
+    that the GPU reached too early is timed again, since a busy CPU can slow the launches at any moment.
     """
     wake(operation, warm_seconds)
-    began = time.perf_counter()
-    operation()
-    launching = time.perf_counter() - began
-    flushing = min(one_by_one(flush, 2, flush))
-    flushes = min(int(2 * launching / max(flushing, 1e-6)) + 1, MOST_FLUSHES)
-    return one_by_one(operation, iterations, lambda: repeat(flush, flushes))
+    flushing = max(min(one_by_one(flush, 2, flush)), 1e-6)
+    flushes = 1
+    marks: list[list[Any]] = []
+    while len(marks) < iterations:
+        start, end = _events(2)
+        repeat(flush, flushes)
+        began = time.perf_counter()
+        start.record()
+        operation()
+        end.record()
+        launching = time.perf_counter() - began
+        # An operation that waits for the GPU is always caught up with, so the flushes have a limit.
+        if (not marks or start.query()) and flushes < min(launching / flushing, MOST_FLUSHES):
+            flushes = min(math.ceil(2 * launching / flushing), MOST_FLUSHES)
+        else:
+            marks.append([start, end])
+    torch.cuda.synchronize()
+    return [start.elapsed_time(end) / 1e3 for start, end in marks]
 
 
 def one_by_one(operation: Operation, iterations: int, before: Operation) -> list[float]:
@@ -91,6 +107,8 @@ def one_by_one(operation: Operation, iterations: int, before: Operation) -> list
 
 def cache_flush(device: torch.device, small: bool, size: int = FLUSH_BYTES) -> Operation:
     """Returns an operation that pushes everything else out of the GPU's caches."""
+    # A GPU with little memory has little cache too.
+    size = min(size, torch.cuda.get_device_properties(0).total_memory // 16)
     return torch.empty(1024 if small else size // 8, dtype=torch.int64, device=device).zero_
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -53,6 +54,8 @@ SMALL = {
 }
 
 TOLERANCE = 3e-2
+# An eager loop that is slower than this share of the GPU's rate gets a note.
+KEEPS_UP = 0.8
 
 
 def run(worker: Worker, gpu: GPU) -> None:
@@ -78,9 +81,13 @@ def prepare(worker: Worker, gpu: GPU, workload: Workload, stage: Stage) -> Timin
     stage.verified = True
 
     def time() -> list[Metric]:
-        shape = params(batch=batch, dtype="fp16", **{workload.dimension: workload.size})
-        seconds = timing.for_about(0 if worker.small else 0.5, infer)
-        return [timing.rate(stage.name, shape, workload.unit, batch, seconds, **info)]
+        shape = params(batch=batch, dtype="fp16", time="gpu", **{workload.dimension: workload.size})
+        seconds = timing.cold(infer, timing.SAMPLES, timing.cache_flush(gpu.device, worker.small))
+        eager = batch / statistics.median(timing.back_to_back(infer, timing.SAMPLES, warmup=1))
+        metric = timing.rate(stage.name, shape, workload.unit, batch, seconds, eager=f"{eager:.6g}", **info)
+        if eager < KEEPS_UP * metric.value:
+            stage.note = f"a plain eager loop gave {eager / metric.value:.0%} of this rate"
+        return [metric]
 
     return time
 
