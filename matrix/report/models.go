@@ -48,6 +48,9 @@ func (g *gpu) models() []doc.Block {
 	}
 	table.Columns = append(table.Columns, doc.Columns("Attention")...)
 	about := doc.T(doc.Join(" ", doc.T("Inference"), aside(params(matrix.Metric{Params: commonParams(models)}))), ".")
+	if commonParams(models)["time"] == "gpu" {
+		about = doc.T(about, " This is the GPU's own rate; a loop that waits for Python is slower.")
+	}
 	var references []matrix.Metric
 	if len(cells) > 1 {
 		references = reference.Metrics
