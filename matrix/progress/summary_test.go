@@ -18,7 +18,8 @@ func TestSummary(t *testing.T) {
 		Results: []matrix.Result{
 			{Name: "快速", Variant: "default", Verdict: pass, Min: map[string]float64{"gemm": 30},
 				Metrics: []matrix.Metric{gemm("4096", 25), {Name: "check.c.lat", Unit: "ms", Value: 12}}},
-			{Name: "small", Variant: "default", Verdict: pass, GFX: "gfx1151", Target: "gfx1100", Metrics: []matrix.Metric{gemm("2048", 10)}},
+			{Name: "small", Variant: "default", Verdict: pass, GFX: "gfx1151", Target: "gfx1100",
+				Metrics: []matrix.Metric{gemm("2048", 10), {Name: "check.c.lat", Unit: "s", Value: 2}}},
 			{Name: "a", Variant: "default", Verdict: crash},
 			{Name: "b", Variant: "default", Verdict: crash, Simulated: true},
 		},
@@ -28,7 +29,7 @@ func TestSummary(t *testing.T) {
 IMAGE  STATUS        gemm                  check.c.lat  NOTES
                      TFLOPS                ms
 快速   PASS          25.0 (50%)            12.0
-small  PASS          10.0 size=2048 (20%)  -            fallback to gfx1100
+small  PASS          10.0 size=2048 (20%)  2.00 s       fallback to gfx1100
 a      FAIL          -                     -            crash
 b      FAIL          -                     -            crash, simulated
 A percentage is of the GPU's peak. "matrix view" and "matrix report" show every metric.

@@ -64,14 +64,17 @@ func speed(result matrix.Result) string {
 	return fmt.Sprintf("%s %s %s", metric.Name, plain.Number(metric.Value), metric.Unit)
 }
 
-// figure returns a result's value in a column, or "-". One of other parameters
-// than the column's, such as a shrunk size, says how it differs.
+// figure returns a result's value in a column, or "-". One of another unit or other
+// parameters than the column's, such as a shrunk size, says how it differs.
 func figure(result matrix.Result, column matrix.Metric) string {
 	metric, ok := result.Metric(column.Name)
 	if !ok {
 		return "-"
 	}
 	text := plain.Number(metric.Value)
+	if metric.Unit != column.Unit {
+		text += " " + cmp.Or(plain.Line(metric.Unit), "(no unit)")
+	}
 	for _, pair := range plain.Pairs(metric.Params) {
 		if !slices.Contains(plain.Pairs(column.Params), pair) {
 			text += " " + plain.Line(pair)

@@ -84,3 +84,18 @@ func TestHistoryFindsTheVerdictBefore(t *testing.T) {
 		}
 	}
 }
+
+func TestUnlikeUnitsAreNotRankedTogether(t *testing.T) {
+	took := func(name string, value float64, unit string) matrix.Result {
+		metric := matrix.Metric{Name: "check.c.lat", Value: value, Unit: unit, Better: "lower"}
+		return matrix.Result{Name: name, Verdict: matrix.Verdict{Status: matrix.Pass}, Metrics: []matrix.Metric{metric}}
+	}
+	var b Board
+	b.Load(matrix.Run{Results: []matrix.Result{took("a", 500, "ms"), took("b", 2, "s")}})
+	if reading, ok := b.Reading(b.Cells[0]); !ok || !reading.Best || len(b.Measures) != 2 {
+		t.Errorf("500 ms reads %+v among %d measures", reading, len(b.Measures))
+	}
+	if reading, ok := b.Reading(b.Cells[1]); ok {
+		t.Errorf("2 s reads %+v in the column of ms", reading)
+	}
+}

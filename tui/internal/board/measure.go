@@ -8,7 +8,7 @@ import (
 	"rocm-matrix/matrix"
 )
 
-// Measure is a quantity that can be ranked: the metrics of one name and equal params.
+// Measure is a quantity that can be ranked: the metrics of one name and unit, and equal params.
 type Measure struct {
 	Name, Params, Unit string
 	Lower              bool // is better
@@ -20,7 +20,7 @@ type Measure struct {
 }
 
 // Key identifies the measure across loads.
-func (m *Measure) Key() string { return m.Name + " " + m.Params }
+func (m *Measure) Key() string { return m.Name + " " + m.Unit + " " + m.Params }
 
 // Params writes a metric's params in a fixed order.
 func Params(metric matrix.Metric) string {
@@ -139,7 +139,7 @@ func (b *Board) Reading(cell *Cell) (Reading, bool) {
 		if metric, ok = cell.Metric(m.Name); !ok && m.Name == "torch.gemm" {
 			metric, ok = cell.Metric("gemm")
 		}
-		return Reading{Value: metric.Value, Other: metric.Name}, ok
+		return Reading{Value: metric.Value, Other: metric.Name}, ok && metric.Unit == m.Unit
 	}
 	leader := m.best[cell.Device.Model()]
 	reading := Reading{Value: metric.Value, Best: leader == cell}
