@@ -243,3 +243,15 @@ func TestGate(t *testing.T) {
 		}
 	}
 }
+
+func TestAMetricThatIsNotComparedSaysWhatChanged(t *testing.T) {
+	before := matrix.Metric{Name: "models.vit", Unit: "images/s", Better: "higher", Value: 90}
+	queued, perMinute := before, before
+	queued.Params, perMinute.Unit = map[string]string{"time": "gpu"}, "images/min"
+	for want, after := range map[string]matrix.Metric{"as models.vit (time=gpu)": queued, `in "images/min", not "images/s"`: perMinute} {
+		changes := diff(sample.Run(sample.Pass("a", before)), sample.Run(sample.Pass("a", after)))
+		if got := changes.Cells[0].Findings[0]; got.Kind != Warning || !strings.Contains(got.Text, want) {
+			t.Errorf("got %+v, want a warning with %s", got, want)
+		}
+	}
+}

@@ -130,8 +130,11 @@ func (p pair) unmatched() []Finding {
 		}
 		told[before.Name] = true
 		text := "not compared: no longer measured"
-		if _, ok := p.after.Metric(before.Name); ok {
-			text = "not compared: now measured with other parameters"
+		switch after, ok := p.after.Metric(before.Name); {
+		case ok && after.Unit != before.Unit:
+			text = fmt.Sprintf("not compared: now in %q, not %q; renew the baseline", after.Unit, before.Unit)
+		case ok:
+			text = "not compared: now measured as " + fold.Describe(after) + "; renew the baseline"
 		}
 		findings = append(findings, Finding{Kind: Warning, Subject: fold.Describe(before), Text: text})
 	}
