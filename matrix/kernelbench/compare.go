@@ -83,6 +83,10 @@ func (c *Comparison) add(p problem, before, after *timing) {
 			return
 		}
 		c.Verified, row.Speedup = c.Verified && hashed, before.Mean/after.Mean
+		// A file holds three digits, and its rounding is no speed-up.
+		if round(before.Mean) == after.Mean || before.Mean == round(after.Mean) {
+			row.Speedup = 1
+		}
 	}
 	c.Rows = append(c.Rows, row)
 }

@@ -174,3 +174,13 @@ func TestARunWithNoProblemsSaysWhy(t *testing.T) {
 		}
 	}
 }
+
+func TestAFilesRoundingIsNoSpeedup(t *testing.T) {
+	const shape = `{"level1": {"a": %s, "b": %s}}`
+	exact, rounded := mustRead(t, shape, entry(1.236, "h"), entry(1.234, "h")), mustRead(t, shape, entry(1.24, "h"), entry(1.23, "h"))
+	for _, sides := range [][2]Baseline{{exact, rounded}, {rounded, exact}} {
+		if c, err := Compare(sides[0], sides[1]); err != nil || c.Fast1 != 0 || c.Geomean != 1 {
+			t.Errorf("%v\n%s", err, c)
+		}
+	}
+}
