@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -15,7 +14,21 @@ var modelNames = map[string]string{
 	"models.bert128": "BERT 128", "models.bert512": "BERT 512",
 }
 
-func modelName(m matrix.Metric) string { return cmp.Or(modelNames[m.Name], m.Name) }
+// modelName goes by the size that was measured, which "scale: small" changes.
+func modelName(m matrix.Metric) string {
+	name, known := modelNames[m.Name]
+	switch seq, resolution := m.Params["seq"], m.Params["resolution"]; {
+	case !known:
+		return m.Name
+	case seq != "" && !strings.HasSuffix(m.Name, "bert"+seq):
+		return m.Name + " at seq=" + seq
+	case resolution != "" && resolution != "224":
+		return m.Name + " at resolution=" + resolution
+	}
+	return name
+}
+
+func gpuTime(m matrix.Metric) bool { return m.Params["time"] == "gpu" }
 
 func (g *gpu) modelQuantities() []matrix.Metric {
 	var known []string
@@ -23,6 +36,10 @@ func (g *gpu) modelQuantities() []matrix.Metric {
 		if !slices.Contains(known, m.Name) {
 			known = append(known, m.Name)
 		}
+	}
+	// Saved runs can hold an eager loop's rates, which give way.
+	if current := only(g.cells, func(cell *fold.Cell) bool { return slices.ContainsFunc(cell.Metrics, gpuTime) }); len(current) > 0 {
+		return (&gpu{cells: current}).leading(known...)
 	}
 	return g.leading(known...)
 }
@@ -48,8 +65,11 @@ func (g *gpu) models() []doc.Block {
 	}
 	table.Columns = append(table.Columns, doc.Columns("Attention")...)
 	about := doc.T(doc.Join(" ", doc.T("Inference"), aside(params(matrix.Metric{Params: commonParams(models)}))), ".")
-	if commonParams(models)["time"] == "gpu" {
+	if gpuTime(models[0]) {
 		about = doc.T(about, " This is the GPU's own rate; a loop that waits for Python is slower.")
+	}
+	if len(g.quantities(func(m matrix.Metric) bool { return modelNames[m.Name] != "" })) > len(models) {
+		about = doc.T(about, " Readings with other parameters are under Other metrics.")
 	}
 	var references []matrix.Metric
 	if len(cells) > 1 {

@@ -190,3 +190,20 @@ func TestJUnitFollowsExpectations(t *testing.T) {
 	))
 	wantAll(t, report, `<testsuites name="matrix" tests="5" failures="2" errors="0" skipped="1">`, "below its floor of 25", "stage: gemm\ncause: crash")
 }
+
+func TestModelsSayWhatWasMeasured(t *testing.T) {
+	bert := func(name string, value float64, params map[string]string) matrix.Result {
+		return sample.Pass(name, matrix.Metric{Name: "models.bert128", Unit: "sequences/s", Better: "higher", Value: value, Params: params})
+	}
+	eager := map[string]string{"seq": "128"}
+	page := render(t, "markdown", sample.Run(bert("a", 61, eager), bert("b", 62, eager), bert("c", 150, map[string]string{"seq": "128", "time": "gpu"})))
+	_, models, _ := strings.Cut(page, "## Models")
+	models, _, _ = strings.Cut(models, "\n## ")
+	wantAll(t, models, "BERT 128", "| 150 |", "under Other metrics")
+	wantNone(t, models, "61")
+	wantAll(t, page, "## Other metrics", "61")
+
+	small := render(t, "markdown", sample.Run(bert("a", 9, map[string]string{"seq": "9", "time": "gpu"})))
+	wantAll(t, small, "models.bert128 at seq=9")
+	wantNone(t, small, "BERT 128")
+}
