@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/url"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -92,11 +93,14 @@ func masker(envs ...map[string]string) *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
-// discreet joins the verdicts on a text and on its masked form. A secret can be a common word, so
+// discreet judges what was observed, and again its masked form if that differs. A secret can be a common word, so
 // the first has the cause; evidence is clipped and half a secret is not recognised, so the second has that.
-func discreet(raw, safe matrix.Verdict) matrix.Verdict {
-	raw.Evidence = safe.Evidence
-	return raw
+func discreet[T any](verdictOn func(T) matrix.Verdict, raw, safe T) matrix.Verdict {
+	verdict := verdictOn(raw)
+	if !reflect.DeepEqual(raw, safe) {
+		verdict.Evidence = verdictOn(safe).Evidence
+	}
+	return verdict
 }
 
 func secretsOf(name, value string) []string {

@@ -58,7 +58,7 @@ func (j judge) stage(stage protocol.Stage) judged {
 		stage.Outcome = protocol.Failed
 		safe := stage
 		safe.Error, safe.Output = j.mask.Replace(stage.Error), j.mask.Replace(stage.Output)
-		return judged{safe, discreet(j.blame(stage), j.blame(safe))}
+		return judged{safe, discreet(j.blame, stage, safe)}
 	}
 	return judged{Stage: stage}
 }

@@ -90,9 +90,9 @@ func (j judge) stopped() (matrix.Verdict, bool) {
 		known.Fix = cmp.Or(known.Fix, causes[known.Cause].fix)
 		return known, true
 	case j.obs.EngineError != "":
-		return discreet(j.engineFailure(j.obs.EngineError), j.engineFailure(j.mask.Replace(j.obs.EngineError))), true
+		return discreet(j.engineFailure, j.obs.EngineError, j.mask.Replace(j.obs.EngineError)), true
 	case !j.obs.Report.Started:
-		return discreet(j.startFailure(j.obs.Output), j.startFailure(j.mask.Replace(j.obs.Output))), true
+		return discreet(j.startFailure, j.obs.Output, j.mask.Replace(j.obs.Output)), true
 	case device != nil && !sameCard(device.PCI, j.gpu.PCI):
 		return matrix.Verdict{
 			Status: matrix.Untested, Cause: matrix.DeviceMissing,
