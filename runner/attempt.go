@@ -48,7 +48,7 @@ func (s *sweep) test(t *task, on *device) matrix.Result {
 	if first := doubt(result); company && first != "" {
 		log.note("matrix: " + string(first) + " beside other cells; running it again alone")
 		s.emit(matrix.Progress{Index: t.index, Phase: matrix.Retrying})
-		if result, _ = s.attempt(ctx, t, on, log, true); doubt(result) == "" && result.Status != matrix.Untested {
+		if result, _ = s.attempt(ctx, t, on, log, true); cleared(result) {
 			result.Flag(matrix.Retried)
 			result.RetriedAfter = first
 		}
@@ -58,6 +58,9 @@ func (s *sweep) test(t *task, on *device) matrix.Result {
 	result.Log = path
 	return result
 }
+
+// cleared reports whether a cell that was run again got a verdict, and one that leaves no doubt.
+func cleared(again matrix.Result) bool { return again.Status != matrix.Untested && doubt(again) == "" }
 
 // doubt returns the cause of a deciding failure that a neighbour could have brought about, or "".
 // Under NO_PY312 that shows in the native status alone.

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -88,7 +87,7 @@ func (s *sweep) resumable(cells []matrix.Cell, chosen []int) (*matrix.Run, error
 	case shard != nil:
 		return nil, fmt.Errorf("--resume: no recent run is of shard %d/%d", shard.Index, shard.Count)
 	}
-	return nil, errors.New(`--resume: no run has been saved yet; "matrix run" makes one`)
+	return nil, fmt.Errorf("--resume: %w", errNoRuns)
 }
 
 // resume returns the task's own result from the resumed run. Its image may have been pruned since.

@@ -20,6 +20,8 @@ import (
 // recentRuns is how far back --reuse and --only look.
 const recentRuns = 50
 
+var errNoRuns = errors.New(`no run has been saved yet; "matrix run" makes one`)
+
 // Store is the folder of saved runs. A run is runs/ID/run.json, with its logs
 // beside it. While it is under way, run.json has every cell as UNTESTED, and each
 // result that is known is a file in results/. No file is ever half-written.
@@ -56,7 +58,7 @@ func (s *Store) latest() (*matrix.Run, error) {
 			return run, err
 		}
 	}
-	return nil, errors.New(`no run has been saved yet; "matrix run" makes one`)
+	return nil, errNoRuns
 }
 
 // Recent yields the latest runs that can be read, newest first.

@@ -39,7 +39,7 @@ func (s *sweep) unconfirmed(t *task, result matrix.Result) bool {
 func (s *sweep) confirm(ctx context.Context, t *task, on *device, log *cellLog, failed *matrix.Result) {
 	log.note("matrix: running it again unchanged, before any fix is tried")
 	s.emit(matrix.Progress{Index: t.index, Phase: matrix.Retrying})
-	if again, _ := s.attempt(ctx, t, on, log, true); doubt(again) == "" && again.Status != matrix.Untested {
+	if again, _ := s.attempt(ctx, t, on, log, true); cleared(again) {
 		failed.Flag(matrix.Intermittent)
 	}
 }

@@ -28,11 +28,13 @@ func modelName(m matrix.Metric) string {
 	return name
 }
 
+func isModel(m matrix.Metric) bool { return modelNames[m.Name] != "" }
+
 func gpuTime(m matrix.Metric) bool { return m.Params["time"] == "gpu" }
 
 func (g *gpu) modelQuantities() []matrix.Metric {
 	var known []string
-	for _, m := range g.quantities(func(m matrix.Metric) bool { return modelNames[m.Name] != "" }) {
+	for _, m := range g.quantities(isModel) {
 		if !slices.Contains(known, m.Name) {
 			known = append(known, m.Name)
 		}
@@ -68,7 +70,7 @@ func (g *gpu) models() []doc.Block {
 	if gpuTime(models[0]) {
 		about = doc.T(about, " This is the GPU's own rate; a loop that waits for Python is slower.")
 	}
-	if len(g.quantities(func(m matrix.Metric) bool { return modelNames[m.Name] != "" })) > len(models) {
+	if len(g.quantities(isModel)) > len(models) {
 		about = doc.T(about, " Readings with other parameters are under Other metrics.")
 	}
 	var references []matrix.Metric
