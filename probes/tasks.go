@@ -48,6 +48,8 @@ func (s *session) nativeTask(suite protocol.Suite) supervisor.Task {
 
 func (s *session) scriptTask(suite protocol.Suite) supervisor.Task {
 	task := s.task(suite)
+	// The other scripts give up the lease to import or compile more.
+	task.Final = suite.Name == "torch" && suite.Name == s.suites[len(s.suites)-1].Name && len(s.request.Checks) == 0
 	task.Command = func() (*exec.Cmd, error) { return s.python.Command(suite.Name, s.env) }
 	return task
 }

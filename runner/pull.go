@@ -63,7 +63,7 @@ func (s *sweep) fetch(ctx context.Context, images []*image, inherited []string) 
 		s.complain("list the images, so none is pruned", err)
 		ahead = parallelPulls + len(s.fleet.cards) // each card may hold one back as its canary
 	} else if s.fleet.apu != nil {
-		ahead = s.jobs
+		ahead = s.seats.most
 	}
 	untried, pulls := semaphore.NewWeighted(int64(ahead)), semaphore.NewWeighted(parallelPulls)
 	for _, i := range images {

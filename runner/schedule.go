@@ -68,9 +68,8 @@ func (s *sweep) release(tasks []*task) {
 	}
 }
 
-// dispatch starts ready tasks in order, as jobs come free.
+// dispatch starts ready tasks in order, as seats come free.
 func (s *sweep) dispatch(decided <-chan struct{}) {
-	slots := make(chan struct{}, s.jobs)
 	for {
 		select {
 		case <-decided:
@@ -79,9 +78,9 @@ func (s *sweep) dispatch(decided <-chan struct{}) {
 			if s.shortcut(t) {
 				continue
 			}
-			slots <- struct{}{}
+			s.seats.take()
 			if !t.claim() {
-				<-slots
+				s.seats.leave()
 				continue
 			}
 			on := s.assign(t)
@@ -91,7 +90,7 @@ func (s *sweep) dispatch(decided <-chan struct{}) {
 					result = s.test(t, on)
 				}
 				s.unassign(on)
-				<-slots
+				s.seats.leave()
 				s.decide(t, result)
 			})
 		}

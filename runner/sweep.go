@@ -49,7 +49,7 @@ type sweep struct {
 	store   *Store
 	fleet   *fleet
 	id      string
-	jobs    int
+	seats   *seats
 	// resumed holds earlier results by key; recent, by key and image ID.
 	resumed map[string][]matrix.Result
 	recent  map[string]matrix.Result
@@ -79,7 +79,7 @@ func (r *Runner) Sweep(ctx context.Context, plan matrix.Plan, options SweepOptio
 	options.PullTimeout = cmp.Or(options.PullTimeout, defaultPullTimeout)
 	s := &sweep{
 		Runner: r, options: options, store: OpenStore(), listener: emit,
-		id: newRunID(began), jobs: cmp.Or(options.Jobs, r.defaultJobs()),
+		id:    newRunID(began),
 		tasks: map[int]*task{}, leaders: map[string]*task{}, complaints: map[string]bool{},
 	}
 	var err error
@@ -87,6 +87,7 @@ func (r *Runner) Sweep(ctx context.Context, plan matrix.Plan, options SweepOptio
 		return nil, err
 	}
 	defer s.fleet.close()
+	s.seats = newSeats(options.Jobs, r.launcher.host, s.fleet.apu != nil)
 	tasks, images, err := s.layOut(ctx, plan, began)
 	if err != nil {
 		return nil, err
@@ -108,17 +109,6 @@ func (r *Runner) claim(s *sweep) bool {
 	}
 	r.current = s
 	return true
-}
-
-// defaultJobs gives each container a core, and the memory that PyTorch with ROCm's libraries takes.
-func (r *Runner) defaultJobs() int {
-	const perJob, most = 3 << 30, 64
-	host := r.launcher.host
-	jobs := min(host.CPUs, most)
-	if host.AvailableBytes > 0 {
-		jobs = int(min(uint64(jobs), host.AvailableBytes/perJob))
-	}
-	return max(jobs, 1)
 }
 
 func (s *sweep) carryOut(ctx context.Context, tasks []*task, images []*image) {

@@ -8,6 +8,7 @@ import (
 
 	"rocm-matrix/matrix"
 	"rocm-matrix/matrix/verdict"
+	"rocm-matrix/probes/hostinfo"
 	"rocm-matrix/probes/protocol"
 )
 
@@ -19,7 +20,7 @@ func resuming(ctx context.Context, t *testing.T) (*sweep, []*task) {
 	probe := &probe{digest: func() (string, error) { return "", nil }}
 	s := &sweep{
 		Runner: &Runner{probe: probe, launcher: launcher{probe: probe}}, store: &Store{dir: t.TempDir()}, fleet: &fleet{},
-		options: SweepOptions{Pull: PullNever, TryFixes: true}, listener: func(matrix.Event) {}, jobs: 1,
+		options: SweepOptions{Pull: PullNever, TryFixes: true}, listener: func(matrix.Event) {}, seats: newSeats(1, hostinfo.Snapshot{}, false),
 		resumed: map[string][]matrix.Result{}, tasks: map[int]*task{}, complaints: map[string]bool{},
 	}
 	gone := &image{ref: "gone"}

@@ -34,6 +34,9 @@ type visit struct {
 	log      *cellLog
 	sampler  *sampler
 	progress func(phase matrix.Phase, stage string)
+	// lendCore lets another cell have this one's core; takeBack is set meanwhile.
+	lendCore func() (takeBack func())
+	takeBack func()
 
 	observed verdict.Observed
 	// waited is the time spent waiting for the lease.
@@ -45,6 +48,7 @@ type visit struct {
 }
 
 func (v *visit) run(ctx context.Context) {
+	defer v.needCore(true)
 	v.enter(matrix.Starting)
 	container, err := v.runner.start(ctx, v.spec)
 	if err == nil {
@@ -129,14 +133,26 @@ func (v *visit) take(m protocol.Message, leases *leaseRelay) error {
 		leases.requests <- m
 	case m.Kind == protocol.Acquire && m.Lease != nil:
 		v.sampler.stop()
+		v.needCore(!m.Lease.Final)
 		v.enter(matrix.Waiting)
 		leases.requests <- m
 	case m.Kind == protocol.Release, m.Kind == protocol.Vacate:
 		v.sampler.stop()
+		v.needCore(true)
 		v.enter(matrix.Running)
 		leases.requests <- m
 	}
 	return nil
+}
+
+func (v *visit) needCore(need bool) {
+	switch {
+	case need && v.takeBack != nil:
+		v.takeBack()
+		v.takeBack = nil
+	case !need && v.takeBack == nil:
+		v.takeBack = v.lendCore()
+	}
 }
 
 func (v *visit) granted(g grant) {

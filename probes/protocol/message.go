@@ -62,4 +62,7 @@ type Lease struct {
 	// Bytes is the most GPU memory that the worker will use. The supervisor
 	// fills it in, and it stays reserved until Vacate.
 	Bytes uint64 `json:"bytes,omitempty"`
+	// Final says that, unless something fails, all of the cell's remaining work
+	// holds the lease. The supervisor fills it in too.
+	Final bool `json:"final,omitempty"`
 }

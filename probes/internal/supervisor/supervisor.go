@@ -28,6 +28,8 @@ type Task struct {
 	Native, Advisory bool
 	// Bytes is the GPU memory to reserve.
 	Bytes uint64
+	// Final marks a cell's last worker, if it keeps the lease once it has it.
+	Final bool
 	// Command makes the process. It is called again for each start.
 	Command func() (*exec.Cmd, error)
 }

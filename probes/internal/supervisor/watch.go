@@ -83,7 +83,7 @@ func (w *watch) relay(m protocol.Message) {
 		w.finish(*m.Stage)
 		w.child.grant()
 	case m.Kind == protocol.Acquire && m.Lease != nil:
-		w.waiting, m.Lease.Bytes = true, w.task.Bytes
+		w.waiting, m.Lease.Bytes, m.Lease.Final = true, w.task.Bytes, w.task.Final
 		w.send(m)
 	case m.Kind == protocol.Release, m.Kind == protocol.Learned:
 		w.send(m)
