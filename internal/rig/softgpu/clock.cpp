@@ -22,6 +22,7 @@ namespace {
 using Steady = std::chrono::steady_clock;
 constexpr double noise = 0.004;
 double modelledNow = 0;
+double firstEvent = -1;
 Steady::time_point busyUntil;
 
 // SOFTGPU_TRACE names a file that gets a line for each timed span, to show who had the card when.
@@ -39,6 +40,8 @@ void trace(const ihipEvent_t &start, const ihipEvent_t &stop) {
 void spend(double seconds) {
   static const double speed = stod(setting("SOFTGPU_SPEED", "1"));
   seconds = std::max(seconds, 1e-8) / speed;  // even an empty kernel takes time
+  static const double ramp = stod(setting("SOFTGPU_RAMP", "0"));
+  if (ramp > 0 && (firstEvent < 0 || modelledNow < firstEvent + ramp)) seconds *= 2;
   modelledNow += seconds;
   busyUntil = std::max(busyUntil, Steady::now()) + std::chrono::nanoseconds(int64_t(seconds * 1e9));
 }
@@ -83,6 +86,7 @@ hipError_t hipEventDestroy(hipEvent_t event) {
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t) {
   Guard guard(lock());
   if (!event) return hipErrorInvalidHandle;
+  if (firstEvent < 0) firstEvent = modelledNow;
   // The device reaches the event when the work before it is done.
   auto reached = std::chrono::system_clock::now() + std::max(busyUntil - Steady::now(), Steady::duration{});
   *event = {modelledNow, std::chrono::nanoseconds(reached.time_since_epoch()).count()};

@@ -39,6 +39,15 @@ func TestGemmReadsTheSoftwareGPUsKnownSpeed(t *testing.T) {
 	}
 }
 
+func TestGemmIsNotReadWhileTheClocksRise(t *testing.T) {
+	t.Parallel()
+	// The ramp covers 18 of the 23 iterations.
+	m := observe(t, job("gemm", "250"), append(rig.Env(t, slowChip("gfx1100")), "SOFTGPU_RAMP=0.0195")).stage(t, "gemm", protocol.OK).Metrics[0]
+	if slowest := slices.Min(m.Samples); math.Abs(slowest/(0.55*0.1024)-1) > 0.02 {
+		t.Errorf("got %+v", m)
+	}
+}
+
 func TestAnUnknownChipRunsWithNoShareOfPeak(t *testing.T) {
 	t.Parallel()
 	if m := observe(t, job("gemm", "1"), rig.Env(t, rig.Chip("gfx1310"))).stage(t, "gemm", protocol.OK).Metrics[0]; m.ShareOf != "" || m.Value <= 0 {

@@ -16,9 +16,12 @@ const (
 
 // While the GPU wakes, it works and then rests for at least this long.
 const (
-	burst = time.Millisecond
+	burst = 100 * time.Microsecond
 	rest  = 10 * time.Millisecond
 )
+
+// rise is how much faster a timing's end must be than its start to show that the clocks were still rising.
+const rise = 1.02
 
 // NoWait is the WarmFor of a GPU whose clocks have risen already. It leaves only the counted warm-up.
 const NoWait time.Duration = -1
@@ -45,6 +48,12 @@ func (t Times) Median() float64 {
 	return (sorted[(len(t)-1)/2] + sorted[len(t)/2]) / 2
 }
 
+// rising reports whether the last third of the batches was clearly faster than the first.
+func (t Times) rising() bool {
+	third := len(t) / 3
+	return third >= 3 && t[:third].Median() > rise*t[len(t)-third:].Median()
+}
+
 // Rates returns work per second for each batch, given the work of one iteration.
 func (t Times) Rates(work float64) []float64 {
 	rates := make([]float64, len(t))
@@ -55,20 +64,34 @@ func (t Times) Rates(work float64) []float64 {
 }
 
 // Time measures an operation, which queues work and does not wait for it, by
-// the GPU's own clock. Hold the exclusive lease. All batches are queued before
-// any is waited for, so the GPU does not idle between them.
+// the GPU's own clock. Hold the exclusive lease.
+//
+// Some GPUs raise their clocks only under unbroken work. A timing that shows
+// them rising counts as warm-up and is taken again, until that has lasted 200 ms.
 func (d *Device) Time(t Timing, operation func() error) (Times, error) {
-	iterations := max(t.Iterations, 1)
-	times := make(Times, min(cmp.Or(t.Samples, defaultSamples), iterations))
-	batch := func(i int) int { return (iterations + i) / len(times) } // these add up to iterations
-	events, err := d.newEvents(2 * len(times))
+	t.Iterations = max(t.Iterations, 1)
+	events, err := d.newEvents(2 * min(cmp.Or(t.Samples, defaultSamples), t.Iterations))
 	defer d.destroyEvents(events)
 	if err != nil {
 		return nil, err
 	}
-	if err := d.warm(t, operation); err != nil {
-		return nil, err
+	for warmed := 0.0; ; t.WarmFor = NoWait {
+		if err := d.warm(t, operation); err != nil {
+			return nil, err
+		}
+		times, err := d.batches(t, events, operation)
+		if err != nil || !times.rising() || warmed >= defaultWarmFor.Seconds() {
+			return times, err
+		}
+		warmed += times.Median() * float64(t.Iterations)
 	}
+}
+
+// batches times one batch for each pair of events. All are queued before any is
+// waited for, so the GPU does not idle between them.
+func (d *Device) batches(t Timing, events []uintptr, operation func() error) (Times, error) {
+	times := make(Times, len(events)/2)
+	batch := func(i int) int { return (t.Iterations + i) / len(times) } // these add up to Iterations
 	for i := range times {
 		if err := d.bracket(t.Before, events[2*i], events[2*i+1], batch(i), operation); err != nil {
 			return nil, err
@@ -91,8 +114,8 @@ func (d *Device) Time(t Timing, operation func() error) (Times, error) {
 //
 // Waking alternates bursts with rests. Unbroken work would also raise the
 // clocks, but it takes a large GPU to its power limit, and the timing would then
-// catch the limiter at some point of its swing. With short rests, the next cell
-// would be timed on a chip that this one has heated.
+// catch the limiter at some point of its swing. Even with bursts of a millisecond,
+// the next cell would be timed on a chip that this one has heated.
 func (d *Device) warm(t Timing, operation func() error) error {
 	awake := time.Now().Add(cmp.Or(t.WarmFor, defaultWarmFor))
 	for count := 1; time.Now().Before(awake); {

@@ -13,8 +13,8 @@ import (
 
 // reading is in the seconds of testdata/clockwork.py, whose clock is made up.
 type reading struct {
-	Waking, Busy float64
-	Passes       []float64
+	Waking, Busy, Timing float64
+	Passes, Gemms        []float64
 }
 
 func clockwork(t *testing.T, host string) (r reading) {
@@ -44,7 +44,17 @@ func TestAPassReadsTheSameOnAnyCPU(t *testing.T) {
 
 func TestWakingLeavesAFastGPUCool(t *testing.T) {
 	r := clockwork(t, "5 5")
-	if share := r.Busy / r.Waking; r.Waking < 0.2 || r.Waking > 0.203 || share < 0.1 || share > 0.2 {
-		t.Errorf("the GPU worked for %.0f%% of %.3f s, want 10 to 20%% of 0.2 s", 100*share, r.Waking)
+	if share := r.Busy / r.Waking; r.Waking < 0.2 || r.Waking > 0.203 || share < 0.01 || share > 0.03 {
+		t.Errorf("the GPU worked for %.0f%% of %.3f s, want 1 to 3%% of 0.2 s", 100*share, r.Waking)
+	}
+}
+
+func TestATimingIsTakenAgainOnlyWhileTheClocksRise(t *testing.T) {
+	// 110 GEMMs take 22 ms, and the ramp adds 15.
+	for host, want := range map[string]float64{"5 5": 22e-3, "5 5 ramping": 59e-3} {
+		r := clockwork(t, host)
+		if len(r.Gemms) != 10 || math.Abs(slices.Max(r.Gemms)/200e-6-1) > 1e-6 || math.Abs(r.Timing-want) > 1e-3 {
+			t.Errorf("%s: read %v in %.3f s of work, want 200 µs in %.3f s", host, r.Gemms, r.Timing, want)
+		}
 	}
 }

@@ -16,9 +16,11 @@ Operation = Callable[[], object]
 
 # Clocks take this long to rise.
 WARM_SECONDS = 0.2
-BURST_SECONDS = 1e-3
+BURST_SECONDS = 1e-4
 REST_SECONDS = 1e-2
 SAMPLES = 10
+# A timing that ends this much faster than it began shows that the clocks were still rising.
+RISE = 1.02
 # Twice the largest last-level cache, the 256 MB of MI300X and MI355X.
 FLUSH_BYTES = 512 << 20
 MOST_FLUSHES = 256
@@ -28,7 +30,7 @@ def wake(operation: Operation, seconds: float = WARM_SECONDS) -> float:
     """Raises the clocks, and returns the seconds that one iteration takes.
 
     Bursts alternate with rests, as in the Go suites. Unbroken work would take a large GPU to its power
-    limit, and with short rests the next cell would be timed on a chip that this one has heated.
+    limit, and with long bursts the next cell would be timed on a chip that this one has heated.
     """
     awake, count = time.perf_counter() + seconds, 1
     while True:
@@ -60,10 +62,20 @@ def back_to_back(operation: Operation, iterations: int, warmup: int) -> list[flo
     return [marks[i].elapsed_time(marks[i + 1]) / 1e3 / size for i, size in enumerate(sizes)]
 
 
+def settled(operation: Operation, iterations: int, warmup: int) -> list[float]:
+    """Times back to back, and again while the clocks are seen to rise, for up to WARM_SECONDS of such warm-up."""
+    warmed = 0.0
+    while True:
+        seconds = back_to_back(operation, iterations, warmup)
+        if warmed >= WARM_SECONDS or not _rising(seconds):
+            return seconds
+        warmed += statistics.median(seconds) * iterations
+
+
 def for_about(seconds: float, operation: Operation, warm_seconds: float = WARM_SECONDS) -> list[float]:
     """Warms up, then times as many iterations as fit in seconds, and at least ten."""
     each = wake(operation, warm_seconds)
-    return back_to_back(operation, max(SAMPLES, int(seconds / each)), warmup=3)
+    return settled(operation, max(SAMPLES, int(seconds / each)), warmup=3)
 
 
 def cold(operation: Operation, iterations: int, flush: Operation, warm_seconds: float = WARM_SECONDS) -> list[float]:
@@ -122,6 +134,11 @@ def latency(name: str, params: dict[str, str], seconds: list[float], **info: str
     """Returns the metric of microseconds per call: the median of the samples."""
     samples = [each * 1e6 for each in seconds]
     return Metric(name, params, "µs", "lower", statistics.median(samples), samples, info)
+
+
+def _rising(seconds: list[float]) -> bool:
+    third = len(seconds) // 3
+    return third >= 3 and statistics.median(seconds[:third]) > RISE * statistics.median(seconds[-third:])
 
 
 def _waited(operation: Operation, count: int) -> float:

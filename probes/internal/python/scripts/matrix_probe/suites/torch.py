@@ -71,7 +71,7 @@ def gemm(worker: Worker, gpu: GPU, stage: Stage) -> Timing:
 
     def time() -> list[Metric]:
         timing.wake(multiply)
-        seconds = timing.back_to_back(multiply, iterations, warmup)
+        seconds = timing.settled(multiply, iterations, warmup)
         return [timing.rate("torch.gemm", params(size=size, dtype="fp16"), "TFLOPS", 2 * size**3 / 1e12, seconds)]
 
     return time
