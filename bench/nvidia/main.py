@@ -18,6 +18,8 @@ from statistics import median, quantiles
 from host import Host, Json, library_mounts, python_mounts
 
 IMAGES = 32
+# The spread of 32 readings is itself uncertain by a fifth, and a sweep is cheap to repeat.
+SWEEPS = 3
 
 
 def target(text: str, met: bool) -> bool:
@@ -149,24 +151,27 @@ def sweep(host: Host, options: argparse.Namespace) -> bool:
         print(f"{name}: {speed}; {run['summary']['PASS']} PASS; {describe(values)} {flagged}", flush=True)
         return values, seconds
 
-    together, seconds = measure("sweep", same_work)
+    sweeps = [measure("sweep", same_work) for _ in range(SWEEPS)]
+    seconds = median(took for _, took in sweeps)
+    each = [values for values, _ in sweeps]
+    together = sorted(each, key=spread)[SWEEPS // 2]
     for jobs in options.jobs:
         measure(f"sweep, --jobs {jobs}", same_work, f"--jobs={jobs}")
-    measure("sweep, APU mode", same_work, "--apu")
-    if options.loop_images == IMAGES:
+    if not options.targets_only:
+        measure("sweep, APU mode", same_work, "--apu")
         measure("sweep, default suites", everything)
-    (host.work / "readings.json").write_text(json.dumps({"loop": alone, "sweep": together}))
-    gap = median(together) / median(alone) - 1
+    (host.work / "readings.json").write_text(json.dumps({"loop": alone, "sweeps": each}))
+    gap = max((median(values) / median(alone) - 1 for values in each), key=abs)
     low, high = spread_ratios(together, alone)
     return all(
         [
             target(
-                f"the sweep is {loop / seconds:.1f}x as fast as the loop (at least 6)",
-                len(together) == IMAGES and loop / seconds >= 6,
+                f"the median sweep is {loop / seconds:.1f}x as fast as the loop (at least 6)",
+                all(len(values) == IMAGES for values in each) and loop / seconds >= 6,
             ),
-            target(f"its median reading is {gap:+.2%} from those taken alone (within 2%)", abs(gap) <= 0.02),
+            target(f"the median readings are at most {gap:+.2%} from those taken alone (within 2%)", abs(gap) <= 0.02),
             target(
-                f"its spread is {spread(together):.3%} against {spread(alone):.3%} (no wider);"
+                f"the median spread is {spread(together):.3%} against {spread(alone):.3%} (no wider);"
                 f" their ratio lies between {low:.2f} and {high:.2f}",
                 spread(together) <= spread(alone),
             ),
@@ -202,6 +207,7 @@ def main() -> int:
     parser.add_argument("--run", type=Path, default=Path("nvidia-run.json"), help="where the verdicts' run is saved")
     parser.add_argument("--work", type=Path, help="a folder to keep matrix's own output in")
     parser.add_argument("--problems", type=Path, help="a folder of KernelBench problems")
+    parser.add_argument("--targets-only", action="store_true", help="leave out the APU mode and the default suites")
     parser.add_argument("--jobs", type=int, nargs="*", default=[], help="more values of --jobs to time")
     parser.add_argument(
         "--loop-images", type=int, default=IMAGES, help="time the loop on fewer images and scale up, while tuning"
