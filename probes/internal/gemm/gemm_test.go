@@ -41,10 +41,16 @@ func TestGemmReadsTheSoftwareGPUsKnownSpeed(t *testing.T) {
 
 func TestGemmIsNotReadWhileTheClocksRise(t *testing.T) {
 	t.Parallel()
-	// The ramp covers 18 of the 23 iterations.
-	m := observe(t, job("gemm", "250"), append(rig.Env(t, slowChip("gfx1100")), "SOFTGPU_RAMP=0.0195")).stage(t, "gemm", protocol.OK).Metrics[0]
-	if slowest := slices.Min(m.Samples); math.Abs(slowest/(0.55*0.1024)-1) > 0.02 {
-		t.Errorf("got %+v", m)
+	// At half speed an iteration takes 1.11 ms.
+	for _, c := range []struct{ iterations, ramp string }{
+		{"23", "0.006"}, {"23", "0.013"}, {"23", "0.0195"}, {"23", "0.024"}, {"6", "0.003"}, {"3", "0.002"}, {"2", "0.001"}, {"400", "0.42"},
+	} {
+		j := job("gemm", "250")
+		j.Params["gemm.iterations"] = c.iterations
+		m := observe(t, j, append(rig.Env(t, slowChip("gfx1100")), "SOFTGPU_RAMP="+c.ramp)).stage(t, "gemm", protocol.OK).Metrics[0]
+		if math.Abs(m.Value/(0.55*0.1024)-1) > 0.02 {
+			t.Errorf("%+v: got %v from %v", c, m.Value, m.Samples)
+		}
 	}
 }
 

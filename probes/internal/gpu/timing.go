@@ -20,7 +20,7 @@ const (
 	rest  = 10 * time.Millisecond
 )
 
-// rise is how much faster a timing's end must be than its start to show that the clocks were still rising.
+// rise is how much faster a timing's second half must be than its first to show that the clocks were still rising.
 const rise = 1.02
 
 // NoWait is the WarmFor of a GPU whose clocks have risen already. It leaves only the counted warm-up.
@@ -48,10 +48,11 @@ func (t Times) Median() float64 {
 	return (sorted[(len(t)-1)/2] + sorted[len(t)/2]) / 2
 }
 
-// rising reports whether the last third of the batches was clearly faster than the first.
+// rising reports whether a batch after the middle was clearly faster than any up
+// to it. The fastest are compared because a disturbance only slows a batch.
 func (t Times) rising() bool {
-	third := len(t) / 3
-	return third >= 3 && t[:third].Median() > rise*t[len(t)-third:].Median()
+	half := (len(t) + 1) / 2
+	return len(t) > 1 && slices.Min(t[:half]) > rise*slices.Min(t[half:])
 }
 
 // Rates returns work per second for each batch, given the work of one iteration.
@@ -75,15 +76,17 @@ func (d *Device) Time(t Timing, operation func() error) (Times, error) {
 	if err != nil {
 		return nil, err
 	}
-	for warmed := 0.0; ; t.WarmFor = NoWait {
+	var enough time.Time
+	for ; ; t.WarmFor = NoWait {
 		if err := d.warm(t, operation); err != nil {
 			return nil, err
 		}
+		enough = cmp.Or(enough, time.Now().Add(defaultWarmFor))
+		last := time.Now().After(enough)
 		times, err := d.batches(t, events, operation)
-		if err != nil || !times.rising() || warmed >= defaultWarmFor.Seconds() {
+		if err != nil || last || !times.rising() {
 			return times, err
 		}
-		warmed += times.Median() * float64(t.Iterations)
 	}
 }
 

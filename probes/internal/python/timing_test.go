@@ -50,8 +50,8 @@ func TestWakingLeavesAFastGPUCool(t *testing.T) {
 }
 
 func TestATimingIsTakenAgainOnlyWhileTheClocksRise(t *testing.T) {
-	// 110 GEMMs take 22 ms, and the ramp adds 15.
-	for host, want := range map[string]float64{"5 5": 22e-3, "5 5 ramping": 59e-3} {
+	// 110 GEMMs take 22 ms, and the ramp, which ends in the last sample, adds 20.5.
+	for host, want := range map[string]float64{"5 5": 22e-3, "5 5 ramping": 64.5e-3} {
 		r := clockwork(t, host)
 		if len(r.Gemms) != 10 || math.Abs(slices.Max(r.Gemms)/200e-6-1) > 1e-6 || math.Abs(r.Timing-want) > 1e-3 {
 			t.Errorf("%s: read %v in %.3f s of work, want 200 µs in %.3f s", host, r.Gemms, r.Timing, want)

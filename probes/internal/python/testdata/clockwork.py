@@ -3,7 +3,7 @@
 A pass is 100 kernels of 20 µs. The arguments are the µs that the CPU takes to launch one, at first
 and from the sixth timed pass on, and then "blocking" if each launch waits for its kernel,
 or "lagging" if an event never says that it has been reached. A GEMM is one kernel of 200 µs. With "ramping",
-the GPU runs at half speed until it has worked for 30 ms with no rest.
+the GPU runs at half speed until it has worked for 41 ms with no rest.
 """
 
 import json
@@ -17,7 +17,7 @@ class Machine:
         self.now = self.idle_at = self.busy = self.unbroken = 0.0
 
     def launch(self, cpu, gpu):
-        if "ramping" in sys.argv and self.unbroken < 30e-3:
+        if "ramping" in sys.argv and self.unbroken < 41e-3:
             gpu *= 2
         self.unbroken += gpu
         self.now += cpu

@@ -19,7 +19,7 @@ WARM_SECONDS = 0.2
 BURST_SECONDS = 1e-4
 REST_SECONDS = 1e-2
 SAMPLES = 10
-# A timing that ends this much faster than it began shows that the clocks were still rising.
+# A timing whose second half is this much faster than its first shows that the clocks were still rising.
 RISE = 1.02
 # Twice the largest last-level cache, the 256 MB of MI300X and MI355X.
 FLUSH_BYTES = 512 << 20
@@ -64,12 +64,12 @@ def back_to_back(operation: Operation, iterations: int, warmup: int) -> list[flo
 
 def settled(operation: Operation, iterations: int, warmup: int) -> list[float]:
     """Times back to back, and again while the clocks are seen to rise, for up to WARM_SECONDS of such warm-up."""
-    warmed = 0.0
+    enough = time.perf_counter() + WARM_SECONDS
     while True:
+        last = time.perf_counter() > enough
         seconds = back_to_back(operation, iterations, warmup)
-        if warmed >= WARM_SECONDS or not _rising(seconds):
+        if last or not _rising(seconds):
             return seconds
-        warmed += statistics.median(seconds) * iterations
 
 
 def for_about(seconds: float, operation: Operation, warm_seconds: float = WARM_SECONDS) -> list[float]:
@@ -137,8 +137,9 @@ def latency(name: str, params: dict[str, str], seconds: list[float], **info: str
 
 
 def _rising(seconds: list[float]) -> bool:
-    third = len(seconds) // 3
-    return third >= 3 and statistics.median(seconds[:third]) > RISE * statistics.median(seconds[-third:])
+    """Compares the fastest sample of each half, because a disturbance only slows a sample."""
+    half = (len(seconds) + 1) // 2
+    return len(seconds) > 1 and min(seconds[:half]) > RISE * min(seconds[half:])
 
 
 def _waited(operation: Operation, count: int) -> float:
