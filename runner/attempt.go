@@ -117,7 +117,7 @@ func (s *sweep) newVisit(cell matrix.Cell, imageID string, on *device, hold *lea
 	// By ID, as the tag could move during the sweep.
 	spec.Image, spec.Args = imageID, append(spec.Args, "--attached")
 	return &visit{
-		runner: s.Runner, cell: cell, spec: spec, hold: hold, log: log,
+		runner: s.Runner, cell: cell, gpu: on.gpu, spec: spec, hold: hold, log: log,
 		sampler:  &sampler{read: func() (protocol.Sensors, bool) { return s.watcher.sensors(on.gpu.ID) }},
 		progress: func(matrix.Phase, string) {},
 		lendCore: func() func() { return s.seats.queue(on.card) },

@@ -72,7 +72,11 @@ func (l launcher) chooseGPUs(wanted []string) ([][]matrix.GPU, error) {
 	}
 	for _, word := range wanted {
 		if !slices.ContainsFunc(allowed, func(gpu matrix.GPU) bool { return picks(gpu, word) }) {
-			return nil, fmt.Errorf("--gpu %s: no such GPU; %s", word, listGPUs(allowed))
+			hidden := ""
+			if n := len(l.host.GPUs) - len(allowed); n > 0 {
+				hidden = fmt.Sprintf("; *_VISIBLE_DEVICES hides %d more", n)
+			}
+			return nil, fmt.Errorf("--gpu %s: no such GPU; %s%s", word, listGPUs(allowed), hidden)
 		}
 	}
 	var columns [][]matrix.GPU

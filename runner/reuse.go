@@ -44,7 +44,7 @@ func (s *sweep) recall() (imageIDs []string) {
 	if run := s.options.Resume; run != nil {
 		s.run.Started = run.Started
 		for _, result := range run.Results {
-			if result.Status != matrix.Untested {
+			if s.stands(result) {
 				s.resumed[result.Key] = append(s.resumed[result.Key], result)
 			}
 		}
@@ -55,7 +55,7 @@ func (s *sweep) recall() (imageIDs []string) {
 	since := map[string][]matrix.Status{}
 	for run := range s.store.Recent() {
 		for _, result := range run.Results {
-			if result.Status == matrix.Untested {
+			if !s.stands(result) {
 				continue
 			}
 			// A disturbed timing is worth taking again, and so is a verdict that the same work has since contradicted.
@@ -71,6 +71,15 @@ func (s *sweep) recall() (imageIDs []string) {
 		}
 	}
 	return imageIDs
+}
+
+// stands reports whether an earlier result has a verdict that speaks for this sweep's GPUs.
+// Equal GPUs speak for each other, but not for one that was asked for by --gpu.
+func (s *sweep) stands(result matrix.Result) bool {
+	passedOver := len(s.options.GPUs) > 0 && !slices.ContainsFunc(slices.Concat(s.fleet.columns...), func(d *device) bool {
+		return d.gpu.ID == result.GPU || d.gpu.ID == ""
+	})
+	return result.Status != matrix.Untested && !passedOver
 }
 
 func (s *sweep) reuse(t *task) (matrix.Result, bool) {

@@ -29,6 +29,7 @@ const (
 type visit struct {
 	runner   *Runner
 	cell     matrix.Cell
+	gpu      matrix.GPU
 	spec     engine.Spec
 	hold     *lease.Hold
 	log      *cellLog
@@ -126,6 +127,8 @@ func (v *visit) take(m protocol.Message, leases *leaseRelay) error {
 			"Install matrix and matrix-probe from the same release.")
 	case m.Kind == protocol.Hello:
 		v.enter(matrix.Running)
+	case m.Kind == protocol.Learned && m.Facts != nil && m.Facts.Device != nil:
+		return v.checkCard(*m.Facts)
 	case m.Kind == protocol.Begin && m.Stage != nil:
 		v.stage = m.Stage.Name
 		v.enter(v.phase)
@@ -141,6 +144,15 @@ func (v *visit) take(m protocol.Message, leases *leaseRelay) error {
 		v.needCore(true)
 		v.enter(matrix.Running)
 		leases.requests <- m
+	}
+	return nil
+}
+
+// checkCard stops a cell that has opened another card, before it disturbs the timings there.
+func (v *visit) checkCard(facts protocol.Facts) error {
+	opened := verdict.Observed{Report: protocol.Report{Started: true, Done: true, Facts: facts}}
+	if result := verdict.Classify(v.cell, v.gpu, opened); result.Cause == matrix.DeviceMissing {
+		return &prevented{result.Verdict}
 	}
 	return nil
 }

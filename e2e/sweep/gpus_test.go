@@ -40,12 +40,45 @@ func TestSeveralGPUs(t *testing.T) {
 	if out := m.Matrix("run", "--gpu=7"); out.Code != 2 || !strings.Contains(out.Stderr, "this host has GPU 0 (") {
 		t.Errorf("--gpu 7: %+v", out)
 	}
-	// A cell that reaches past the GPU it was given would be timed without the lease.
-	expect(t, sweep(t, m, 3, "--gpu=0", "--only=c0", "--env=ROCR_VISIBLE_DEVICES=1"), "c0", matrix.Untested, matrix.DeviceMissing)
 
 	m.Env = append(m.Env, "ROCR_VISIBLE_DEVICES=1")
 	if got := placement(sweep(t, m, 0)); got != "c0@1:gfx942 c1@1:gfx942" {
 		t.Errorf("in a job that was given GPU 1: %s", got)
+	}
+	if out := m.Matrix("run", "--gpu=0"); out.Code != 2 || !strings.Contains(out.Stderr, "_VISIBLE_DEVICES hides 2 more") {
+		t.Errorf("--gpu 0 in that job: %+v", out)
+	}
+}
+
+func TestACellOnAnotherGPUIsStoppedBeforeItsTiming(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t, discrete(), discrete())
+	trace := traced(t, m, 1)
+	out := m.Matrix("run", "--json", "--gpu=0", "--env=ROCR_VISIBLE_DEVICES=1")
+	stray := expect(t, finished(t, m, 3, out), "c0", matrix.Untested, matrix.DeviceMissing)
+	if exists(trace)() || !strings.Contains(stray.Evidence, "that it was given") || !strings.Contains(out.Stderr, "[1/1] UNTESTED") {
+		t.Errorf("timed: %v; %+v\n%s", exists(trace)(), stray.Verdict, out.Stderr)
+	}
+}
+
+func TestANamedGPUGetsNoResultOfItsEquals(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t, discrete(), discrete(), discrete())
+	traced(t, m, 1)
+	for _, step := range []struct {
+		flags, gpu string
+		reused     bool
+	}{
+		{"--gpu=2", "2", false},
+		{"--reuse", "2", true},
+		{"--gpu=1 --reuse", "1", false},
+		{"--gpu=2 --reuse", "2", true},
+		{"--gpu=0 --resume", "0", false},
+	} {
+		got := named(t, sweep(t, m, 0, strings.Fields(step.flags)...), "c0")
+		if got.GPU != step.gpu || flagged(got, matrix.Reused) != step.reused {
+			t.Errorf("%s: the result is of GPU %s, with the flags %v", step.flags, got.GPU, got.Flags)
+		}
 	}
 }
 

@@ -100,7 +100,9 @@ func (p *Printer) result(e matrix.Decided) {
 	delete(p.active, e.Index)
 	p.decided++
 	// A host fault or a cancellation strikes many cells alike, and the summary tells it once.
-	if e.Result.Status == matrix.Untested && slices.Contains(hostWide, e.Result.Cause) {
+	// A cell that opened the wrong GPU is alone in that.
+	stray := e.Result.Cause == matrix.DeviceMissing && e.Result.Target != ""
+	if e.Result.Status == matrix.Untested && slices.Contains(hostWide, e.Result.Cause) && !stray {
 		return
 	}
 	total := len(p.run.Results)

@@ -93,7 +93,7 @@ func absent(runs []*matrix.Run) ([]int, error) {
 	for i, run := range runs {
 		switch shard := run.Shard; {
 		case (shard == nil) != (first == nil):
-			return nil, errors.New("some of these runs are shards and some are not; merge the shards first")
+			return nil, errors.New("some of these runs are shards and some are not; merge the shards first, all of a plan in one call")
 		case shard == nil && run.ID != "" && slices.ContainsFunc(runs[:i], func(other *matrix.Run) bool { return reflect.DeepEqual(other, run) }):
 			return nil, fmt.Errorf("the run %s is given twice", run.ID)
 		case shard == nil:
