@@ -120,7 +120,7 @@ func (s *sweep) newVisit(cell matrix.Cell, imageID string, on *device, hold *lea
 		runner: s.Runner, cell: cell, gpu: on.gpu, spec: spec, hold: hold, log: log,
 		sampler:  &sampler{read: func() (protocol.Sensors, bool) { return s.watcher.sensors(on.gpu.ID) }},
 		progress: func(matrix.Phase, string) {},
-		lendCore: func() func() { return s.seats.queue(on.card) },
+		queue:    s.seats.queuer(on.card),
 	}
 }
 

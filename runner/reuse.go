@@ -76,10 +76,7 @@ func (s *sweep) recall() (imageIDs []string) {
 // stands reports whether an earlier result has a verdict that speaks for this sweep's GPUs.
 // Equal GPUs speak for each other, but not for one that was asked for by --gpu.
 func (s *sweep) stands(result matrix.Result) bool {
-	passedOver := len(s.options.GPUs) > 0 && !slices.ContainsFunc(slices.Concat(s.fleet.columns...), func(d *device) bool {
-		return d.gpu.ID == result.GPU || d.gpu.ID == ""
-	})
-	return result.Status != matrix.Untested && !passedOver
+	return result.Status != matrix.Untested && (len(s.options.GPUs) == 0 || s.fleet.has(result.GPU))
 }
 
 func (s *sweep) reuse(t *task) (matrix.Result, bool) {

@@ -15,7 +15,7 @@ type seats struct {
 	mu    sync.Mutex
 	freed *sync.Cond
 	taken int
-	// queued counts, for each card, the seats that need no core of their own.
+	// queued counts, for each card, the cells that share its one core.
 	queued map[*card]int
 }
 
@@ -29,10 +29,11 @@ func newSeats(jobs int, host hostinfo.Snapshot, apu bool) *seats {
 		return s
 	}
 	s.cores = max(host.CPUs, 1)
-	// On an APU nothing prepares during a timing, so more containers would gain nothing.
-	if s.most = min(2*s.cores, limit); apu {
-		s.most = min(s.cores, limit)
+	perCore := 2
+	if apu {
+		perCore = 1 // nothing prepares during a timing there, so more containers would gain nothing
 	}
+	s.most = min(perCore*s.cores, limit)
 	if host.AvailableBytes > 0 {
 		s.most = int(max(min(uint64(s.most), host.AvailableBytes/perJob), 1))
 	}
@@ -60,10 +61,20 @@ func (s *seats) full() bool {
 // leave gives a seat back.
 func (s *seats) leave() { s.change(func() { s.taken-- }) }
 
-// queue notes that a seated cell only takes turns on a card, until undo is called.
-func (s *seats) queue(on *card) (undo func()) {
-	s.change(func() { s.queued[on]++ })
-	return func() { s.change(func() { s.queued[on]-- }) }
+// queuer returns the function by which one seated cell says whether it only takes turns on a card.
+func (s *seats) queuer(on *card) func(queued bool) {
+	was := false
+	return func(queued bool) {
+		s.change(func() {
+			switch {
+			case queued && !was:
+				s.queued[on]++
+			case was && !queued:
+				s.queued[on]--
+			}
+			was = queued
+		})
+	}
 }
 
 func (s *seats) change(edit func()) {

@@ -11,7 +11,7 @@ func fill(s *seats, cards ...*card) int {
 	for !s.full() {
 		s.take()
 		if len(cards) > 0 {
-			s.queue(cards[s.taken%len(cards)])
+			s.queuer(cards[s.taken%len(cards)])(true)
 		}
 	}
 	return s.taken
@@ -55,12 +55,14 @@ func TestACellThatWorksAgainTakesItsCoreBack(t *testing.T) {
 	host.CPUs = 2
 	s, on := newSeats(0, host, false), new(card)
 	fill(s)
-	s.queue(on)
-	undo := s.queue(on)
+	first, second := s.queuer(on), s.queuer(on)
+	first(true)
+	second(true)
+	second(true) // each request for the lease says it again
 	if s.full() {
 		t.Error("two queued cells keep two cores")
 	}
-	if undo(); !s.full() {
+	if second(false); !s.full() {
 		t.Error("a cell at work has no core")
 	}
 }

@@ -35,9 +35,8 @@ type visit struct {
 	log      *cellLog
 	sampler  *sampler
 	progress func(phase matrix.Phase, stage string)
-	// lendCore lets another cell have this one's core; takeBack is set meanwhile.
-	lendCore func() (takeBack func())
-	takeBack func()
+	// queue says whether the cell only takes turns on the card, so that another may have its core.
+	queue func(bool)
 
 	observed verdict.Observed
 	// waited is the time spent waiting for the lease.
@@ -49,7 +48,7 @@ type visit struct {
 }
 
 func (v *visit) run(ctx context.Context) {
-	defer v.needCore(true)
+	defer v.queue(false)
 	v.enter(matrix.Starting)
 	container, err := v.runner.start(ctx, v.spec)
 	if err == nil {
@@ -136,12 +135,12 @@ func (v *visit) take(m protocol.Message, leases *leaseRelay) error {
 		leases.requests <- m
 	case m.Kind == protocol.Acquire && m.Lease != nil:
 		v.sampler.stop()
-		v.needCore(!m.Lease.Final)
+		v.queue(m.Lease.Final)
 		v.enter(matrix.Waiting)
 		leases.requests <- m
 	case m.Kind == protocol.Release, m.Kind == protocol.Vacate:
 		v.sampler.stop()
-		v.needCore(true)
+		v.queue(false)
 		v.enter(matrix.Running)
 		leases.requests <- m
 	}
@@ -155,16 +154,6 @@ func (v *visit) checkCard(facts protocol.Facts) error {
 		return &prevented{result.Verdict}
 	}
 	return nil
-}
-
-func (v *visit) needCore(need bool) {
-	switch {
-	case need && v.takeBack != nil:
-		v.takeBack()
-		v.takeBack = nil
-	case !need && v.takeBack == nil:
-		v.takeBack = v.lendCore()
-	}
 }
 
 func (v *visit) granted(g grant) {

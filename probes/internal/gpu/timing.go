@@ -76,16 +76,19 @@ func (d *Device) Time(t Timing, operation func() error) (Times, error) {
 	if err != nil {
 		return nil, err
 	}
-	var enough time.Time
-	for ; ; t.WarmFor = NoWait {
-		if err := d.warm(t, operation); err != nil {
-			return nil, err
-		}
-		enough = cmp.Or(enough, time.Now().Add(defaultWarmFor))
+	if err := d.warm(t, operation); err != nil {
+		return nil, err
+	}
+	t.WarmFor = NoWait
+	enough := time.Now().Add(defaultWarmFor)
+	for {
 		last := time.Now().After(enough)
 		times, err := d.batches(t, events, operation)
 		if err != nil || last || !times.rising() {
 			return times, err
+		}
+		if err := d.warm(t, operation); err != nil {
+			return nil, err
 		}
 	}
 }
