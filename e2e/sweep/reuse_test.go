@@ -73,11 +73,7 @@ func TestNoWorkIsDoneTwice(t *testing.T) {
 
 func TestReuseTakesNoPassThatRepeatsHaveContradicted(t *testing.T) {
 	t.Parallel()
-	m := rig.New(t, discrete())
-	m.Build(rig.Image{Name: "flaky", Fault: "wrong", Env: []string{"SOFTGPU_FAULT_ONCE=/shared/struck"}})
-	dir, mounts := shared(t, m)
-	m.Write("images.yaml", quick+mounts+"images: [flaky]\n")
-	struck := filepath.Join(dir, "struck")
+	m, struck := flaky(t, "wrong")
 	must(t, os.WriteFile(struck, nil, 0o644))
 	sweep(t, m, 0)
 	must(t, os.Remove(struck))

@@ -152,3 +152,13 @@ func (s *syncBuffer) String() string {
 	defer s.mu.Unlock()
 	return s.text.String()
 }
+
+// flaky returns a machine whose one image, "flaky", shows a fault only while the file struck is absent, and then creates it.
+func flaky(t *testing.T, fault string) (m *rig.Machine, struck string) {
+	t.Helper()
+	m = rig.New(t, discrete())
+	m.Build(rig.Image{Name: "flaky", Fault: fault, Env: []string{"SOFTGPU_FAULT_ONCE=/shared/struck"}})
+	dir, mounts := shared(t, m)
+	m.Write("images.yaml", quick+mounts+"images: [flaky]\n")
+	return m, filepath.Join(dir, "struck")
+}

@@ -160,12 +160,9 @@ func TestSelftestRunsEveryCallAndKernel(t *testing.T) {
 
 func TestNoFixIsCreditedForAFaultThatWentByItself(t *testing.T) {
 	t.Parallel()
-	m := rig.New(t, discrete())
-	m.Build(rig.Image{Name: "flaky", Fault: "memory-fault", Env: []string{"SOFTGPU_FAULT_ONCE=/shared/struck"}})
-	dir, mounts := shared(t, m)
-	m.Write("images.yaml", quick+mounts+"images: [flaky]\n")
+	m, struck := flaky(t, "memory-fault")
 	for _, earlier := range []string{"", "--reuse", "--resume"} {
-		must(t, os.RemoveAll(filepath.Join(dir, "struck")))
+		must(t, os.RemoveAll(struck))
 		flags := []string{"--try-fixes"}
 		if earlier != "" {
 			sweep(t, m, 1)
