@@ -36,6 +36,17 @@ func (l launcher) allowedGPUs() []matrix.GPU {
 	return gpus
 }
 
+// allHidden returns the problem of a host that has GPUs, of which this job may use none.
+func (l launcher) allHidden() []matrix.Problem {
+	if len(l.host.GPUs) == 0 || len(l.allowedGPUs()) > 0 {
+		return nil
+	}
+	return []matrix.Problem{{
+		Cause: matrix.DeviceMissing, Message: "A *_VISIBLE_DEVICES variable in matrix's own environment hides every GPU.",
+		Fix: "Unset it, or ask the scheduler for a GPU.",
+	}}
+}
+
 // visible applies a list of UUIDs, or of places in gpus.
 func visible(gpus []matrix.GPU, variable string) (some []matrix.GPU, set bool) {
 	list, set := os.LookupEnv(variable)

@@ -106,13 +106,7 @@ func (s *sweep) settle(tasks []*task) (map[*task]matrix.Result, []matrix.Problem
 			settled[t] = result
 			continue
 		}
-		problems := doctor.Host(s.launcher.host, t.cell.Devices)
-		if len(s.Host().GPUs) > 0 && t.column[0].gpu.ID == "" {
-			problems = append(problems, matrix.Problem{
-				Cause: matrix.DeviceMissing, Message: "A *_VISIBLE_DEVICES variable in matrix's own environment hides every GPU.",
-				Fix: "Unset it, or ask the scheduler for a GPU.",
-			})
-		}
+		problems := append(doctor.Host(s.launcher.host, t.cell.Devices), s.launcher.allHidden()...)
 		for _, problem := range slices.Backward(problems) {
 			if problem.Cause != "" {
 				settled[t] = s.prevent(t, &untested(problem.Cause, problem.Message, problem.Fix).Verdict)

@@ -100,7 +100,7 @@ func (r *Runner) Snapshot() hostinfo.Snapshot { return r.launcher.host }
 
 // Problems returns all that "matrix doctor" finds, for the devices that these cells need.
 func (r *Runner) Problems(ctx context.Context, cells []matrix.Cell) []matrix.Problem {
-	return doctor.Examine(r.launcher.host, r.Engine(ctx), cells).Problems
+	return slices.Insert(doctor.Examine(r.launcher.host, r.Engine(ctx), cells).Problems, 0, r.launcher.allHidden()...)
 }
 
 // Images lists the named images that podman holds.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -65,7 +66,13 @@ func examine(ctx context.Context, plan *planFlags, engine *engineFlags) (doctor.
 	} else if !errors.Is(err, errNoFile) {
 		warn(err)
 	}
-	return doctor.Examine(host, podman, cells), ctx.Err()
+	report := doctor.Examine(host, podman, cells)
+	if r != nil {
+		// Only the runner knows which GPUs this process's variables leave to a sweep.
+		report.Problems = r.Problems(ctx, cells)
+		report.OK = !slices.ContainsFunc(report.Problems, func(p matrix.Problem) bool { return p.Cause != "" })
+	}
+	return report, ctx.Err()
 }
 
 // openHost returns the host even where its podman fails, if that is this machine.

@@ -50,6 +50,21 @@ func TestSeveralGPUs(t *testing.T) {
 	}
 }
 
+func TestDoctorAgreesWithASweepOnHiddenGPUs(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t, discrete(), discrete())
+	traced(t, m, 1)
+	for list, code := range map[string]int{"1": 0, "": 3, "7": 3} {
+		m.Env = append(m.Env, "ROCR_VISIBLE_DEVICES="+list)
+		for _, command := range []string{"doctor", "run"} {
+			out := m.Matrix(command, "--json")
+			if out.Code != code || strings.Contains(out.Stdout, "hides every GPU") != (code == 3) {
+				t.Errorf("%s with the GPUs %q: %+v", command, list, out)
+			}
+		}
+	}
+}
+
 func TestACellOnAnotherGPUIsStoppedBeforeItsTiming(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t, discrete(), discrete())
