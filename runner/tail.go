@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"bytes"
 	"slices"
 	"sync"
 )
@@ -17,7 +18,9 @@ func (t *tail) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.kept = append(t.kept, p...); len(t.kept) > 2*tailBytes {
-		t.kept = append(t.kept[:0], t.kept[len(t.kept)-tailBytes:]...)
+		// It starts at a whole line if it can, since half a secret is not masked.
+		end := t.kept[len(t.kept)-tailBytes:]
+		t.kept = append(t.kept[:0], end[bytes.IndexByte(end[:tailBytes/2], '\n')+1:]...)
 	}
 	return len(p), nil
 }

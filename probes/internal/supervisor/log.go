@@ -33,7 +33,13 @@ func (q *logQuota) write(chunk []byte) {
 		}
 		q.partial, chunk = append(q.partial, piece...), chunk[len(piece):]
 		if len(q.partial) == maxLogLine {
+			end := lastWord(q.partial)
+			word := q.partial[end:]
+			q.partial = q.partial[:end]
 			q.flush()
+			if !q.spent() {
+				q.partial = append(q.partial, word...)
+			}
 		}
 	}
 }

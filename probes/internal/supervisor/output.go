@@ -68,11 +68,11 @@ func (o *output) take() string {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.log.flush()
-	text := string(o.head)
+	text := string(o.head) + string(o.tail)
 	if o.omitted > 0 {
-		text += fmt.Sprintf("\n[%d bytes left out]\n", o.omitted)
+		head, tail := o.head[:lastWord(o.head)], o.tail[afterFirstWord(o.tail):]
+		text = fmt.Sprintf("%s\n[%d bytes left out]\n%s", head, o.omitted+len(text)-len(head)-len(tail), tail)
 	}
-	text += string(o.tail)
 	o.head, o.tail, o.omitted = nil, nil, 0
 	return text
 }

@@ -1,6 +1,7 @@
 package supervisor
 
 import (
+	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
@@ -73,5 +74,37 @@ func TestAFloodKeepsItsStartAndItsEnd(t *testing.T) {
 	stage := stagesOf(t, time.Minute, `ended a || { begin a; echo first; yes | head -c 20000000; echo last; exit 1; }`)[0]
 	if !strings.HasPrefix(stage.Output, "first\n") || !strings.HasSuffix(stage.Output, "last\n") || len(stage.Output) > headBytes+tailBytes+100 {
 		t.Errorf("%d bytes: %.20q", len(stage.Output), stage.Output)
+	}
+}
+
+func TestLongOutputIsCutBetweenWords(t *testing.T) {
+	const word, count = "hf_0123456789_abcdefgh", 5000
+	var logged []string
+	s := New(Alone(func(m protocol.Message) {
+		if m.Kind == protocol.Log {
+			logged = append(logged, m.Text)
+		}
+	}), time.Minute)
+	s.Run(t.Context(), Task{Job: worker.Job{Suite: "suite"}, Command: func() (*exec.Cmd, error) {
+		script := fmt.Sprintf(`ended a || { begin a; yes %s | head -n %d | tr '\n' ,; exit 1; }`, word, count)
+		return exec.Command("sh", "-c", verbs+script), nil
+	}})
+	if got := strings.Count(strings.Join(logged, "\n"), word); got != count || len(logged) < 2 {
+		t.Errorf("%d lines of the log hold %d whole words", len(logged), got)
+	}
+	output := s.Report().Stages[0].Output
+	omitted := (count - strings.Count(output, word)) * len(word+",")
+	if got, want := strings.ReplaceAll(output, word+",", ""), fmt.Sprintf("\n[%d bytes left out]\n", omitted); got != want {
+		t.Errorf("beside whole words the output has %q, want %q", got, want)
+	}
+}
+
+func TestAnEndlessWordIsLoggedWhole(t *testing.T) {
+	var logged string
+	quota := logQuota{link: Alone(func(m protocol.Message) { logged += m.Text })}
+	text := "a " + strings.Repeat("x", 3*maxLogLine)
+	quota.write([]byte(text))
+	if quota.flush(); logged != text || quota.lines != 4 {
+		t.Errorf("%d of %d bytes in %d lines", len(logged), len(text), quota.lines)
 	}
 }
