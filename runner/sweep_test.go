@@ -85,3 +85,22 @@ func TestAResumedTrialOutlastsItsImage(t *testing.T) {
 		t.Errorf("the trial %s is now %+v", got.Variant, got.Verdict)
 	}
 }
+
+func TestAFilteredResumeTellsEqualVariantsApart(t *testing.T) {
+	t.Parallel()
+	s, tasks := resuming(t.Context(), t)
+	s.fleet.columns, s.options.Only = [][]*device{{{}}}, []string{"FAIL"}
+	cells := []matrix.Cell{tasks[0].cell, tasks[0].cell}
+	cells[1].Variant = "twin"
+	for i, status := range []matrix.Status{matrix.Untested, matrix.Fail} {
+		result := s.pending(s.newTask(t.Context(), cells[i], i, s.fleet.columns[0], tasks[0].image))
+		result.Status = status
+		run := matrix.Run{Schema: matrix.Schema, ID: fmt.Sprint(i), Only: s.options.Only, Results: []matrix.Result{result}}
+		if err := s.store.begin(run); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if run := s.sameFilter(cells); run == nil || run.ID != "0" {
+		t.Errorf("the run with the undecided variant was passed over for %+v", run)
+	}
+}
