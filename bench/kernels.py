@@ -65,7 +65,7 @@ def metrics(report: Json, name: str) -> list[Json]:
 def seconds_of(operation: Callable[[], object]) -> float:
     """Times as the probe does: after a warm-up, the median of ten batches by the GPU's clock."""
     timing.wake(operation)
-    return statistics.median(timing.back_to_back(operation, 30, warmup=3))
+    return statistics.median(timing.settled(operation, 30, warmup=3))
 
 
 def as_graph(operation: Callable[[], object]) -> Callable[[], object]:

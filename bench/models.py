@@ -59,8 +59,8 @@ def queued(operation: timing.Operation) -> list[float]:
 
 
 def eager(operation: timing.Operation) -> list[float]:
-    """Times a plain loop, in which Python's launches count wherever the GPU waits for them."""
-    return timing.for_about(0.1, operation, 0.05)
+    """Times as the suite does its plain loop, in which Python's launches count wherever the GPU waits for them."""
+    return timing.back_to_back(operation, timing.SAMPLES, warmup=1)
 
 
 def rates(method: Callable[[timing.Operation], list[float]], operations: list[timing.Operation]) -> list[float]:
