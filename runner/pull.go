@@ -60,6 +60,9 @@ func (s *sweep) fetch(ctx context.Context, images []*image, inherited []string) 
 	if s.options.Prune {
 		before, err = s.engine.Images(ctx)
 		before = slices.DeleteFunc(before, func(old matrix.LocalImage) bool { return slices.Contains(inherited, old.ID) })
+		if ctx.Err() != nil {
+			return
+		}
 		s.complain("list the images, so none is pruned", err)
 		ahead = parallelPulls + len(s.fleet.cards) // each card may hold one back as its canary
 	} else if s.fleet.apu != nil {

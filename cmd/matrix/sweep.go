@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -78,12 +79,39 @@ func (s *sweepFlags) sweep(cmd *cobra.Command, r *runner.Runner, plan matrix.Pla
 	// Ctrl-C also ends a "| tee", and the broken pipe must not kill matrix before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	s.options.Pull = runner.PullPolicy(s.pull)
-	run, err := r.Sweep(cmd.Context(), plan, s.options, progress.New(cmd.ErrOrStderr(), terminalOf(cmd.ErrOrStderr())).Show)
-	if run == nil {
+	lines, settle := progress.New(cmd.ErrOrStderr(), terminalOf(cmd.ErrOrStderr())), func() {}
+	run, err := r.Sweep(cmd.Context(), plan, s.options, func(event matrix.Event) {
+		if planned, ok := event.(matrix.Planned); ok {
+			settle = s.saveOnSignal(cmd.Context(), planned.Run.ID)
+		}
+		lines.Show(event)
+	})
+	if settle(); run == nil {
 		return nil, err
 	}
 	s.save(cmd, run, err)
 	return run, nil
+}
+
+// saveOnSignal writes what the run has so far to --out as soon as ctx ends, since a scheduler may kill matrix
+// before the containers and pruned images are gone. Once settle has returned, it writes no more.
+func (s *sweepFlags) saveOnSignal(ctx context.Context, id string) (settle func()) {
+	// A stream, such as /dev/stdout, would get the run twice.
+	if info, err := os.Lstat(s.out); s.out == "" || err == nil && !info.Mode().IsRegular() {
+		return func() {}
+	}
+	done := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		defer close(done)
+		if run, err := runner.OpenStore().Load(id); err == nil {
+			_ = runner.Save(s.out, run) // the whole run is saved next, and tells of a failure
+		}
+	})
+	return func() {
+		if !stop() {
+			<-done
+		}
+	}
 }
 
 // save writes --out. A run that cannot be kept is still shown, so the failure is told here and counted later.

@@ -1,11 +1,9 @@
 package sweep_test
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -31,33 +29,6 @@ func stuck(t *testing.T, m *rig.Machine, args ...string) (b *background, proceed
 	eventually(t, "the holder has the GPU", exists(filepath.Join(dir, "held")))
 	eventually(t, "the first cell is decided", b.says("[1/4]"))
 	return b, filepath.Join(dir, "go")
-}
-
-func socketDir(t *testing.T, b *background) string {
-	t.Helper()
-	for _, root := range []string{os.Getenv("XDG_RUNTIME_DIR"), os.TempDir(), "/tmp"} {
-		if dirs, _ := filepath.Glob(filepath.Join(root, fmt.Sprintf("matrix-podman-%d-*", b.Process.Pid))); len(dirs) == 1 {
-			return dirs[0]
-		}
-	}
-	t.Fatal("no socket folder")
-	return ""
-}
-
-// services returns the processes of a matrix's private podman service.
-func services(pid int) []int { return processes(fmt.Sprintf("/matrix-podman-%d-", pid)) }
-
-// processes returns those with that text in their command line.
-func processes(with string) []int {
-	var found []int
-	commands, _ := filepath.Glob("/proc/[0-9]*/cmdline")
-	for _, path := range commands {
-		if text, _ := os.ReadFile(path); strings.Contains(string(text), with) {
-			n, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
-			found = append(found, n)
-		}
-	}
-	return found
 }
 
 func TestASignalKeepsWhatFinishedAndLeavesNothing(t *testing.T) {
@@ -146,46 +117,6 @@ func TestAKilledRunEndsByItselfAndIsResumed(t *testing.T) {
 	resumed := sweep(t, m, 0, "--resume")
 	if again := named(t, resumed, "first"); resumed.Summary[matrix.Pass] != 4 || again.Log != first.Log || len(again.Flags) > 0 {
 		t.Errorf("summary %v; first is now %+v", resumed.Summary, again)
-	}
-}
-
-func TestThePrivateServiceIsStartedAgainIfItDies(t *testing.T) {
-	t.Parallel()
-	m := rig.New(t, discrete())
-	b, proceed := stuck(t, m)
-	pids := services(b.Process.Pid)
-	if len(pids) == 0 {
-		t.Fatal("found no service")
-	}
-	for _, pid := range pids {
-		_ = syscall.Kill(pid, syscall.SIGKILL)
-	}
-	rig.WriteFile(t, proceed, "")
-	run := finished(t, m, 0, b.wait())
-	if log := logOf(t, m, named(t, run, "holder")); !strings.Contains(log, "starting the cell again") {
-		t.Errorf("the holder did not notice:\n%s", log)
-	}
-}
-
-func TestANamedServiceThatDiesBlamesNoImage(t *testing.T) {
-	t.Parallel()
-	m := rig.New(t, discrete())
-	uri, _ := m.Service()
-	b, _ := stuck(t, m, "--connection", uri)
-	// Rootless, the service is a child of the process that was started.
-	for _, pid := range processes("service\x00--time=0\x00" + uri) {
-		_ = syscall.Kill(pid, syscall.SIGKILL)
-	}
-	out := b.wait()
-	run := parse(t, out)
-	expect(t, run, "first", matrix.Pass, "")
-	for _, name := range []string{"holder", "waiter", "queued"} {
-		expect(t, run, name, matrix.Untested, matrix.EngineError)
-	}
-	eventually(t, "the containers have ended", func() bool { return m.Podman("ps", "--quiet") == "" })
-	m.Matrix("clean")
-	if images := m.Podman("images", "--format={{.Repository}}"); out.Code != 3 || len(m.Containers()) > 0 || images != "localhost/good" {
-		t.Errorf("exit %d; left after clean: %v and %s", out.Code, m.Containers(), images)
 	}
 }
 

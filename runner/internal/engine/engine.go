@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"sync"
+	"syscall"
 
 	"github.com/containers/podman/v5/libpod/define"
 	"github.com/containers/podman/v5/pkg/bindings"
@@ -158,9 +159,12 @@ func call[T any](ctx context.Context, e *Engine, do func(context.Context) (T, er
 	own.Client = &http.Client{Transport: &http.Transport{
 		DisableCompression: true,
 		DialContext: func(dialing context.Context, _, _ string) (net.Conn, error) {
-			socket, err := shared.GetDialer(dialing)
+			socket, err := e.dial(dialing, bound)
+			if err != nil && e.named == nil && dialing.Err() == nil {
+				// A scheduler signals every process of a job, and a service that is ending refuses at once.
+				socket, err = e.redial(dialing)
+			}
 			if err != nil {
-				e.disconnect(bound)
 				return nil, err
 			}
 			context.AfterFunc(ctx, func() { _ = socket.Close() })
@@ -170,13 +174,30 @@ func call[T any](ctx context.Context, e *Engine, do func(context.Context) (T, er
 	return do(scope{ctx, bound, &own})
 }
 
-// disconnect makes the next call to a named podman dial afresh, as a broken ssh session needs.
-func (e *Engine) disconnect(bound context.Context) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.named != nil && e.bound == bound {
-		e.bound = nil
+// dial opens a socket. After a failure the next call connects afresh, as a broken ssh session or service needs.
+func (e *Engine) dial(ctx, bound context.Context) (net.Conn, error) {
+	client, err := bindings.GetClient(bound)
+	if err != nil {
+		return nil, err
 	}
+	socket, err := client.GetDialer(ctx)
+	if err != nil && ctx.Err() == nil {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		// A service that is only too busy to answer still has its containers attached.
+		if e.bound == bound && !errors.Is(err, syscall.EAGAIN) {
+			e.bound = nil
+		}
+	}
+	return socket, err
+}
+
+func (e *Engine) redial(ctx context.Context) (net.Conn, error) {
+	bound, err := e.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return e.dial(ctx, bound)
 }
 
 // scope is a caller's context with the bindings' values in it.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,8 +19,10 @@ import (
 
 const (
 	servicePrefix = "matrix-podman-"
-	// serviceIdle ends a service that has outlived its matrix. One that ends under an idle TUI is started again.
-	serviceIdle  = "--time=120"
+	// serviceIdle is also how long podman, after SIGTERM, waits for its requests. One that is starting a
+	// container then waits for podman in turn, under locks that stall every podman of the store. So it is short.
+	serviceIdle  = "--time=5"
+	pingEvery    = time.Second
 	startWithin  = time.Minute
 	stopWithin   = 3 * time.Second
 	maxSocketDir = 60 // a socket's path holds 107 bytes
@@ -61,6 +64,7 @@ func startService(ctx context.Context) (*service, error) {
 		s.stop()
 		return nil, err
 	}
+	go s.keepAwake()
 	return s, nil
 }
 
@@ -117,6 +121,24 @@ func (s *service) await(ctx context.Context) error {
 func (s *service) listening() bool {
 	conn, err := net.Dial("unix", s.socket())
 	return err == nil && conn.Close() == nil
+}
+
+// keepAwake keeps the service from ending for want of requests. If it ends all the same, it is started again.
+func (s *service) keepAwake() {
+	client := http.Client{Timeout: startWithin, Transport: &http.Transport{
+		DisableKeepAlives: true,
+		DialContext:       func(context.Context, string, string) (net.Conn, error) { return net.Dial("unix", s.socket()) },
+	}}
+	for {
+		select {
+		case <-s.exited:
+			return
+		case <-time.After(pingEvery):
+			if response, err := client.Head("http://podman/_ping"); err == nil {
+				_ = response.Body.Close()
+			}
+		}
+	}
 }
 
 func (s *service) alive() bool {
