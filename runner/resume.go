@@ -14,7 +14,7 @@ type cellKey struct{ name, variant, key string }
 
 func cellKeyOf(result matrix.Result) cellKey { return cellKey{result.Name, result.Variant, result.Key} }
 
-// candidates yields the recent runs of this shard, newest first, each with the positions of the cells that it has.
+// candidates yields the recent runs of this shard, newest first, each with the positions of the cells that it has on these GPUs.
 // Other sweeps may have come between, and all shards of a cluster may share one store.
 func (s *sweep) candidates(cells []matrix.Cell) iter.Seq2[*matrix.Run, []int] {
 	return func(yield func(*matrix.Run, []int) bool) {
@@ -30,7 +30,7 @@ func (s *sweep) candidates(cells []matrix.Cell) iter.Seq2[*matrix.Run, []int] {
 			}
 			var has []int
 			for _, result := range run.Results {
-				if position, ok := positions[cellKeyOf(result)]; ok {
+				if position, ok := positions[cellKeyOf(result)]; ok && s.fleet.has(result.GPU) {
 					has = append(has, position)
 				}
 			}

@@ -169,7 +169,7 @@ func (s *sweep) begin(tasks int, settled map[*task]matrix.Result, pulls []string
 				kept++
 			}
 		}
-		s.emit(matrix.Notice{Text: fmt.Sprintf("Resuming: %d of %d cells are kept; the rest had no verdict, or their image or settings have changed.", kept, tasks)})
+		s.emit(matrix.Notice{Text: fmt.Sprintf("Resuming: %d of %d cells are kept; the rest had no verdict, or their image, settings or GPU have changed.", kept, tasks)})
 	}
 	for _, problem := range problems {
 		s.emit(matrix.Notice{Text: problem.Message + " " + problem.Fix})

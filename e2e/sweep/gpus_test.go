@@ -97,6 +97,21 @@ func TestANamedGPUGetsNoResultOfItsEquals(t *testing.T) {
 	}
 }
 
+func TestRunsOnSeparateGPUsAreEachResumed(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t, discrete(), discrete())
+	traced(t, m, 1)
+	logs := map[string]string{}
+	for _, gpu := range []string{"0", "1"} {
+		logs[gpu] = named(t, sweep(t, m, 0, "--gpu="+gpu), "c0").Log
+	}
+	for _, gpu := range []string{"0", "1"} {
+		if got := named(t, sweep(t, m, 0, "--gpu="+gpu, "--resume"), "c0"); got.Log != logs[gpu] {
+			t.Errorf("GPU %s has the result of %s, not %s", gpu, got.Log, logs[gpu])
+		}
+	}
+}
+
 func TestEachGPUAndItsOutliers(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t, discrete(), discrete(), discrete())
