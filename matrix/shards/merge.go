@@ -96,6 +96,8 @@ func absent(runs []*matrix.Run) ([]int, error) {
 			return nil, errors.New("some of these runs are shards and some are not; merge the shards first, all of a plan in one call")
 		case shard == nil && run.ID != "" && slices.ContainsFunc(runs[:i], func(other *matrix.Run) bool { return reflect.DeepEqual(other, run) }):
 			return nil, fmt.Errorf("the run %s is given twice", run.ID)
+		case shard == nil && slices.ContainsFunc(runs[:i], func(other *matrix.Run) bool { return bothPartial(other, run) }):
+			return nil, errors.New("two of these runs are merges that lack shards; merge the shards' own files, all of a plan in one call")
 		case shard == nil:
 		case shard.Count > mostShards || shard.Index < 1 || shard.Index > shard.Count:
 			return nil, fmt.Errorf("a run claims to be shard %d of %d", shard.Index, shard.Count)
@@ -115,4 +117,17 @@ func absent(runs []*matrix.Run) ([]int, error) {
 		}
 	}
 	return missing, nil
+}
+
+// bothPartial reports whether two incomplete merges share a model of GPU. A merge does not
+// record its shards, so joining them would repeat cells and call shards missing that the other has.
+func bothPartial(a, b *matrix.Run) bool {
+	if len(a.MissingShards) == 0 || len(b.MissingShards) == 0 {
+		return false
+	}
+	models := map[string]bool{}
+	for _, result := range a.Results {
+		models[a.GPUOf(result).Model()] = true
+	}
+	return slices.ContainsFunc(b.Results, func(result matrix.Result) bool { return models[b.GPUOf(result).Model()] })
 }

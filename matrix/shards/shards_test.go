@@ -105,3 +105,20 @@ func TestMergeRefusesOneRunTwice(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestIncompleteMergesJoinOnlyAcrossGPUs(t *testing.T) {
+	partial := func(gpu string, missing ...int) *matrix.Run {
+		return &matrix.Run{
+			Hosts:   []matrix.Host{{ID: "node", GPUs: []matrix.GPU{{ID: "0", Name: gpu}}}},
+			Results: []matrix.Result{{Name: "a", Host: "node", GPU: "0"}}, MissingShards: missing,
+		}
+	}
+	if _, err := Merge([]*matrix.Run{partial("one", 3), partial("one", 2, 4)}); err == nil || !strings.Contains(err.Error(), "own files") {
+		t.Errorf("on one GPU: %v", err)
+	}
+	for _, other := range []*matrix.Run{partial("another", 3), partial("one")} {
+		if run, err := Merge([]*matrix.Run{partial("one", 3), other}); err != nil || !slices.Equal(run.MissingShards, []int{3}) {
+			t.Errorf("beside %+v: %+v, %v", other, run, err)
+		}
+	}
+}
