@@ -9,8 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"github.com/google/renameio/v2"
-
+	"rocm-matrix/internal/files"
 	"rocm-matrix/matrix"
 )
 
@@ -32,7 +31,7 @@ func (s *Store) record(id string, index int, result matrix.Result) error {
 	if err != nil {
 		return err
 	}
-	return replace(filepath.Join(s.folder(id), "results", fmt.Sprintf("%06d.json", index)), data)
+	return files.Write(filepath.Join(s.folder(id), "results", fmt.Sprintf("%06d.json", index)), data, 0o644)
 }
 
 func (s *Store) finish(run *matrix.Run) (path string, err error) {
@@ -59,12 +58,5 @@ func Save(path string, run *matrix.Run) error {
 	if err := run.Write(&text); err != nil {
 		return err
 	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return os.WriteFile(path, text.Bytes(), 0o600) // such as /dev/stdout, which must not be replaced
-	}
-	return replace(path, text.Bytes())
-}
-
-func replace(path string, data []byte) error {
-	return renameio.WriteFile(path, data, 0o644, renameio.WithTempDir(filepath.Dir(path)))
+	return files.Write(path, text.Bytes(), 0o644)
 }

@@ -7,9 +7,9 @@ import (
 	"os"
 	"slices"
 
-	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
+	"rocm-matrix/internal/files"
 	"rocm-matrix/matrix/starter"
 	"rocm-matrix/probes/protocol"
 	"rocm-matrix/runner"
@@ -38,7 +38,7 @@ each with the Python setting that suits it. It pulls nothing.`,
 				_, err := io.WriteString(cmd.OutOrStdout(), text)
 				return err
 			}
-			if err := renameio.WriteFile(file, []byte(text), 0o644); err != nil {
+			if err := files.Write(file, []byte(text), 0o644); err != nil {
 				return fmt.Errorf("write %s: %w", file, err)
 			}
 			what := fmt.Sprintf("%d of the local images", listed)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rocm-matrix/internal/files"
 	"rocm-matrix/matrix"
 	"rocm-matrix/matrix/progress"
 	"rocm-matrix/runner"
@@ -97,7 +98,7 @@ func (s *sweepFlags) sweep(cmd *cobra.Command, r *runner.Runner, plan matrix.Pla
 // before the containers and pruned images are gone. Once settle has returned, it writes no more.
 func (s *sweepFlags) saveOnSignal(ctx context.Context, id string) (settle func()) {
 	// A stream, such as /dev/stdout, would get the run twice.
-	if info, err := os.Lstat(s.out); s.out == "" || err == nil && !info.Mode().IsRegular() {
+	if s.out == "" || !files.Replaceable(s.out) {
 		return func() {}
 	}
 	done := make(chan struct{})

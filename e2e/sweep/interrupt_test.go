@@ -142,3 +142,20 @@ func TestAFullDiskLosesNoResultAndHalfWritesNoFile(t *testing.T) {
 	}
 	expect(t, parse(t, rig.Output{Stdout: read(t, filepath.Join(m.Dir, "saved.json"))}), "good", matrix.Pass, "")
 }
+
+func TestOutToARedirectedStdoutKeepsTheLinkAndTheOrder(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t, discrete())
+	traced(t, m, 1)
+	link := filepath.Join(m.Dir, "stdout")
+	must(t, os.Symlink("/proc/self/fd/1", link))
+	rig.Run(t, m.Command("sh", "-c", `"$0" run --out "$1" >"$1.txt"`, rig.Matrix(t), link))
+	text, saved := read(t, link+".txt"), m.Matrix("merge", "latest")
+	table := strings.LastIndex(text, "\n}\n") + 3
+	if _, err := os.Readlink(link); err != nil || !strings.Contains(text[table:], "PASS") {
+		t.Fatalf("%v\n%s", err, text)
+	}
+	if got := named(t, parse(t, rig.Output{Stdout: text[:table]}), "c0"); got.Log != named(t, parse(t, saved), "c0").Log {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -10,8 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2"
-
+	"rocm-matrix/internal/files"
 	"rocm-matrix/matrix"
 	"rocm-matrix/matrix/report/internal/doc"
 )
@@ -71,14 +70,10 @@ func (s *Site) Stale() []string {
 // Save replaces each stale file atomically. It keeps a file's mode, and writes through a symbolic link.
 func (s *Site) Save() error {
 	for _, path := range s.Stale() {
-		data := s.files[path]
-		if target, err := filepath.EvalSymlinks(path); err == nil {
-			path = target
-		}
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil { // the umask decides
 			return err
 		}
-		if err := renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path))); err != nil {
+		if err := files.Write(path, s.files[path], 0o666); err != nil {
 			return fmt.Errorf("write %s: %w", path, err)
 		}
 	}
