@@ -20,19 +20,30 @@ func untested(cause matrix.Cause, evidence, fix string) *prevented {
 	return &prevented{matrix.Verdict{Status: matrix.Untested, Cause: cause, Evidence: evidence, Fix: fix}}
 }
 
+func cancelled() *prevented {
+	return untested(matrix.Cancelled, "cancelled before it had a verdict", "")
+}
+
 // whyStopped returns the verdict on a cell whose context has ended.
 func whyStopped(ctx context.Context) *matrix.Verdict {
-	known := untested(matrix.Cancelled, "cancelled before it had a verdict", "")
+	known := cancelled()
 	errors.As(context.Cause(ctx), &known)
 	return &known.Verdict
 }
 
-// Prevented returns the run of a plan for which Open failed: every cell is UNTESTED.
+// Prevented returns the run of a plan for which Open failed or was cancelled: every cell is UNTESTED.
 func Prevented(plan matrix.Plan, options SweepOptions, failure error) *matrix.Run {
 	now := time.Now().UTC().Truncate(time.Second)
-	run := &matrix.Run{Schema: matrix.Schema, Started: now, Claims: plan.Claims, Shard: options.shardOf(plan.Cells)}
-	why := verdict.Observed{Prevented: &untested(matrix.EngineError, failure.Error(), "").Verdict}
-	for _, position := range shards.Select(plan.Cells, options.Shard) {
+	s := &sweep{options: options, store: OpenStore(), run: matrix.Run{Schema: matrix.Schema, Started: now, Claims: plan.Claims, Only: options.Only}}
+	positions, err := s.chooseCells(plan.Cells)
+	if err != nil {
+		positions = shards.Select(plan.Cells, options.Shard) // the failure to open is told first
+	}
+	run, why := &s.run, verdict.Observed{Prevented: &untested(matrix.EngineError, failure.Error(), "").Verdict}
+	if errors.Is(failure, context.Canceled) {
+		why.Prevented = &cancelled().Verdict
+	}
+	for _, position := range positions {
 		result := verdict.Classify(plan.Cells[position], matrix.GPU{}, why)
 		result.MeasuredAt, result.Position = now, position
 		run.Results = append(run.Results, result)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -73,8 +74,8 @@ func (c *runCommand) run(cmd *cobra.Command, images []string) error {
 			return err
 		}
 	case len(plan.Cells) > 0:
-		// CI gets a run to read even from a runner that has no podman.
-		run = runner.Prevented(compare.Rounds(plan, c.repeat), c.sweep.options, err)
+		// CI gets a run to read even from a runner that has no podman. A signal to the whole job ends podman too.
+		run = runner.Prevented(compare.Rounds(plan, c.repeat), c.sweep.options, cmp.Or(cmd.Context().Err(), err))
 		c.sweep.save(cmd, run, nil)
 	default:
 		return err

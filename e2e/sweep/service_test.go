@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -148,5 +149,37 @@ func TestASignalSavesTheShardBeforePodmanAnswers(t *testing.T) {
 	}
 	if ended := b.wait(); read(t, out) != ended.Stdout {
 		t.Errorf("the file is not the final run:\n%s\n%s", read(t, out), ended.Stdout)
+	}
+}
+
+// wrapPodman has a line of shell run before each start of a private service.
+func wrapPodman(t *testing.T, m *rig.Machine, line string) {
+	t.Helper()
+	podman, err := exec.LookPath("podman")
+	must(t, err)
+	script := m.Write("bin/podman", "#!/bin/sh\nif test \"$2\" = service; then "+line+"; fi\nexec "+podman+" \"$@\"\n")
+	must(t, os.Chmod(script, 0o755))
+	m.Env = append(m.Env, "PATH="+filepath.Dir(script)+":"+os.Getenv("PATH"))
+}
+
+func TestAServiceThatEndsBeforeItIsUsedIsStartedAgain(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t, discrete())
+	traced(t, m, 1)
+	wrapPodman(t, m, "mkdir "+m.Dir+"/ended 2>/dev/null && exit 0")
+	expect(t, sweep(t, m, 0), "c0", matrix.Pass, "")
+	if !exists(m.Dir + "/ended")() {
+		t.Error("no service ended")
+	}
+}
+
+func TestASignalWhilePodmanStartsIsNoFaultOfPodman(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t, discrete())
+	traced(t, m, 3)
+	wrapPodman(t, m, "kill $PPID; exec sleep 60")
+	run := sweep(t, m, 143, "--only=c1")
+	if expect(t, run, "c1", matrix.Untested, matrix.Cancelled); len(run.Results) != 1 {
+		t.Errorf("--only left %d cells", len(run.Results))
 	}
 }

@@ -117,12 +117,20 @@ func (e *Engine) connect(ctx context.Context) (context.Context, error) {
 	if e.bound != nil && (e.service == nil || e.service.alive()) {
 		return e.bound, nil
 	}
+	bound, err := e.bind(ctx)
+	if errors.Is(err, errEnded) && ctx.Err() == nil {
+		bound, err = e.bind(ctx)
+	}
+	e.bound = bound
+	return bound, err
+}
+
+func (e *Engine) bind(ctx context.Context) (context.Context, error) {
 	to := e.named
 	if to == nil {
 		if e.service != nil {
 			e.service.stop()
 		}
-		e.bound = nil
 		var err error
 		if e.service, err = startService(ctx); err != nil {
 			return nil, err
@@ -130,13 +138,15 @@ func (e *Engine) connect(ctx context.Context) (context.Context, error) {
 		to = &destination{URI: e.service.uri()}
 	}
 	bound, err := bindings.NewConnectionWithIdentity(ctx, to.URI, to.Identity, false)
+	if err != nil && e.service != nil && !e.service.listening() {
+		return nil, errEnded
+	}
 	if err != nil {
 		if cause := new(bindings.ConnectError); errors.As(err, cause) {
 			err = cause.Err
 		}
 		return nil, fmt.Errorf("cannot reach podman at %s: %w", to.redacted(), err)
 	}
-	e.bound = bound
 	return bound, nil
 }
 

@@ -28,6 +28,9 @@ const (
 	maxSocketDir = 60 // a socket's path holds 107 bytes
 )
 
+// errEnded is of a service that was up, and ended before it was used. So does one whose matrix is suspended as it starts.
+var errEnded = errors.New("podman's service ended at once; see whether \"podman info\" works")
+
 // service is a "podman system service" of our own, on the user's store and
 // configuration. A long-lived one has stale groups, and sits outside a batch job's cgroup.
 type service struct {
@@ -106,6 +109,9 @@ func (s *service) await(ctx context.Context) error {
 	for !s.listening() {
 		select {
 		case <-s.exited:
+			if s.cmd.ProcessState.Success() {
+				return errEnded
+			}
 			log, _ := os.ReadFile(s.log())
 			return fmt.Errorf("podman's service did not start: %s; see whether \"podman info\" works", bytes.TrimSpace(log))
 		case <-deadline:
