@@ -98,9 +98,18 @@ func (r *Runner) Host() matrix.Host { return r.launcher.host.Host }
 // Snapshot returns all that is known of podman's host.
 func (r *Runner) Snapshot() hostinfo.Snapshot { return r.launcher.host }
 
-// Problems returns all that "matrix doctor" finds, for the devices that these cells need.
+// Examine returns all that "matrix doctor" finds, for the devices that these cells need.
+func (r *Runner) Examine(ctx context.Context, cells []matrix.Cell) doctor.Report {
+	report := doctor.Examine(r.launcher.host, r.Engine(ctx), cells)
+	if hidden := r.launcher.allHidden(); hidden != nil {
+		report.OK, report.Problems = false, append(hidden, report.Problems...)
+	}
+	return report
+}
+
+// Problems returns the problems that Examine finds.
 func (r *Runner) Problems(ctx context.Context, cells []matrix.Cell) []matrix.Problem {
-	return slices.Insert(doctor.Examine(r.launcher.host, r.Engine(ctx), cells).Problems, 0, r.launcher.allHidden()...)
+	return r.Examine(ctx, cells).Problems
 }
 
 // Images lists the named images that podman holds.

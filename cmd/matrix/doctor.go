@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -48,14 +47,11 @@ GPU memory and free disk. It exits with 3 if a problem prevents every test.`,
 }
 
 func examine(ctx context.Context, plan *planFlags, engine *engineFlags) (doctor.Report, error) {
-	var podman doctor.Engine
-	r, host, err := openHost(ctx, engine)
+	r, host, openErr := openHost(ctx, engine)
 	local := func() ([]matrix.LocalImage, error) { return nil, nil }
-	if err != nil {
-		podman.Error = err.Error()
-	} else {
+	if openErr == nil {
 		defer r.Close()
-		podman, local = r.Engine(ctx), func() ([]matrix.LocalImage, error) { return r.Images(ctx) }
+		local = func() ([]matrix.LocalImage, error) { return r.Images(ctx) }
 	}
 	var cells []matrix.Cell
 	if c, err := plan.config(nil); err == nil {
@@ -66,13 +62,10 @@ func examine(ctx context.Context, plan *planFlags, engine *engineFlags) (doctor.
 	} else if !errors.Is(err, errNoFile) {
 		warn(err)
 	}
-	report := doctor.Examine(host, podman, cells)
-	if r != nil {
-		// Only the runner knows which GPUs this process's variables leave to a sweep.
-		report.Problems = r.Problems(ctx, cells)
-		report.OK = !slices.ContainsFunc(report.Problems, func(p matrix.Problem) bool { return p.Cause != "" })
+	if openErr != nil {
+		return doctor.Examine(host, doctor.Engine{Error: openErr.Error()}, cells), ctx.Err()
 	}
-	return report, ctx.Err()
+	return r.Examine(ctx, cells), ctx.Err()
 }
 
 // openHost returns the host even where its podman fails, if that is this machine.
