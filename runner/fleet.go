@@ -73,11 +73,14 @@ func (f *fleet) close() {
 	}
 }
 
-// has reports whether the GPU of that ID is in the fleet. One that the host does not show may be any.
+// has reports whether the GPU of that ID is in the fleet.
 func (f *fleet) has(id string) bool {
-	return slices.ContainsFunc(f.columns, func(column []*device) bool {
-		return slices.ContainsFunc(column, func(d *device) bool { return d.gpu.ID == id || d.gpu.ID == "" })
-	})
+	return slices.ContainsFunc(f.columns, func(column []*device) bool { return inColumn(column, id) })
+}
+
+// inColumn reports whether a column has the GPU of that ID. One that the host does not show may be any.
+func inColumn(column []*device, id string) bool {
+	return slices.ContainsFunc(column, func(d *device) bool { return d.gpu.ID == id || d.gpu.ID == "" })
 }
 
 // idlest returns the device of a column with the fewest cells, passing over those that have stopped answering.

@@ -16,7 +16,7 @@ import (
 func (s *sweep) layOut(ctx context.Context, plan matrix.Plan, began time.Time) ([]*task, []*image, error) {
 	s.run = matrix.Run{
 		Schema: matrix.Schema, ID: s.id, Version: s.version, Started: began.UTC().Truncate(time.Second),
-		Hosts: []matrix.Host{s.Host()}, Claims: plan.Claims, Only: s.options.Only,
+		Hosts: []matrix.Host{s.Host()}, Claims: plan.Claims, Only: s.options.Only, Shard: s.options.shardOf(plan.Cells),
 	}
 	if _, err := s.probe.digest(); err != nil {
 		return nil, nil, err
@@ -24,7 +24,7 @@ func (s *sweep) layOut(ctx context.Context, plan matrix.Plan, began time.Time) (
 	if s.options.ResumeLatest && len(s.options.Only) > 0 {
 		s.options.Resume = s.sameFilter(plan.Cells)
 	}
-	positions, err := s.chooseCells(plan.Cells)
+	positions, err := s.options.chooseCells(plan.Cells, s.store)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -93,20 +93,20 @@ func (s *sweep) place(tasks []*task) {
 
 // covers reports whether a result, taken to be of that variant, is of the task's cell and column.
 func (t *task) covers(result matrix.Result, variant string) bool {
-	return result.Name == t.cell.Name && variant == t.cell.Variant &&
-		slices.ContainsFunc(t.column, func(d *device) bool { return d.gpu.ID == result.GPU || d.gpu.ID == "" })
+	return result.Name == t.cell.Name && variant == t.cell.Variant && inColumn(t.column, result.GPU)
 }
 
 // settle decides, before anything is pulled, the tasks that a resumed run has and those that the host prevents.
 func (s *sweep) settle(tasks []*task) (map[*task]matrix.Result, []matrix.Problem) {
 	settled := map[*task]matrix.Result{}
 	var all []matrix.Problem
+	hidden := s.launcher.allHidden()
 	for _, t := range tasks {
 		if result, ok := s.resume(t); ok && !s.unconfirmed(t, result) {
 			settled[t] = result
 			continue
 		}
-		problems := append(doctor.Host(s.launcher.host, t.cell.Devices), s.launcher.allHidden()...)
+		problems := append(doctor.Host(s.launcher.host, t.cell.Devices), hidden...)
 		for _, problem := range slices.Backward(problems) {
 			if problem.Cause != "" {
 				settled[t] = s.prevent(t, &untested(problem.Cause, problem.Message, problem.Fix).Verdict)

@@ -12,15 +12,14 @@ import (
 )
 
 // chooseCells returns the positions of the cells that the shard and the filter leave.
-func (s *sweep) chooseCells(cells []matrix.Cell) ([]int, error) {
-	positions := shards.Select(cells, s.options.Shard)
-	s.run.Shard = s.options.shardOf(cells)
-	if len(s.options.Only) == 0 {
+func (o SweepOptions) chooseCells(cells []matrix.Cell, store *Store) ([]int, error) {
+	positions := shards.Select(cells, o.Shard)
+	if len(o.Only) == 0 {
 		return positions, nil
 	}
 	kept := make([]bool, len(cells))
-	for _, word := range s.options.Only {
-		if err := s.keep(cells, word, kept); err != nil {
+	for _, word := range o.Only {
+		if err := o.keep(cells, store, word, kept); err != nil {
 			return nil, fmt.Errorf("--only %s: %w", word, err)
 		}
 	}
@@ -28,7 +27,7 @@ func (s *sweep) chooseCells(cells []matrix.Cell) ([]int, error) {
 }
 
 // keep marks the cells that a word of --only stands for.
-func (s *sweep) keep(cells []matrix.Cell, word string, kept []bool) error {
+func (o SweepOptions) keep(cells []matrix.Cell, store *Store, word string, kept []bool) error {
 	found := false
 	for i, cell := range cells {
 		if slices.ContainsFunc([]string{cell.Name, cell.Image, strings.TrimPrefix(cell.Image, "localhost/"), cell.Name + "/" + cell.Variant}, func(name string) bool {
@@ -46,13 +45,13 @@ func (s *sweep) keep(cells []matrix.Cell, word string, kept []bool) error {
 		return errors.New(`it is no status, and matches no cell; "matrix plan" lists them`)
 	}
 	// The run that is resumed has changed the statuses by which it chose its cells.
-	if run := s.options.Resume; run != nil && slices.Equal(run.Only, s.options.Only) {
+	if run := o.Resume; run != nil && slices.Equal(run.Only, o.Only) {
 		for i, cell := range cells {
 			kept[i] = kept[i] || slices.ContainsFunc(run.Results, func(r matrix.Result) bool { return r.Name == cell.Name && r.Variant == cell.Variant })
 		}
 		return nil
 	}
-	last := s.store.lastStatuses()
+	last := store.lastStatuses()
 	if len(last) == 0 {
 		return errors.New("there is no earlier run to take statuses from")
 	}

@@ -34,12 +34,12 @@ func whyStopped(ctx context.Context) *matrix.Verdict {
 // Prevented returns the run of a plan for which Open failed or was cancelled: every cell is UNTESTED.
 func Prevented(plan matrix.Plan, options SweepOptions, failure error) *matrix.Run {
 	now := time.Now().UTC().Truncate(time.Second)
-	s := &sweep{options: options, store: OpenStore(), run: matrix.Run{Schema: matrix.Schema, Started: now, Claims: plan.Claims, Only: options.Only}}
-	positions, err := s.chooseCells(plan.Cells)
+	run := &matrix.Run{Schema: matrix.Schema, Started: now, Claims: plan.Claims, Only: options.Only, Shard: options.shardOf(plan.Cells)}
+	positions, err := options.chooseCells(plan.Cells, OpenStore())
 	if err != nil {
 		positions = shards.Select(plan.Cells, options.Shard) // the failure to open is told first
 	}
-	run, why := &s.run, verdict.Observed{Prevented: &untested(matrix.EngineError, failure.Error(), "").Verdict}
+	why := verdict.Observed{Prevented: &untested(matrix.EngineError, failure.Error(), "").Verdict}
 	if errors.Is(failure, context.Canceled) {
 		why.Prevented = &cancelled().Verdict
 	}
