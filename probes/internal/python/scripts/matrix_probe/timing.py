@@ -72,9 +72,9 @@ def settled(operation: Operation, iterations: int, warmup: int) -> list[float]:
             return seconds
 
 
-def for_about(seconds: float, operation: Operation, warm_seconds: float = WARM_SECONDS) -> list[float]:
+def for_about(seconds: float, operation: Operation) -> list[float]:
     """Warms up, then times as many iterations as fit in seconds, and at least ten."""
-    each = wake(operation, warm_seconds)
+    each = wake(operation)
     return settled(operation, max(SAMPLES, int(seconds / each)), warmup=3)
 
 
